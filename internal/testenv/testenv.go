@@ -21,6 +21,9 @@ func Nvcc(t testing.TB) string { t.Helper(); return need(t, toolchain.Nvcc) }
 // LightGBM returns the path of the LightGBM library.
 func LightGBM(t testing.TB) string { t.Helper(); return need(t, toolchain.LightGBM) }
 
+// CC returns the path of a C compiler.
+func CC(t testing.TB) string { t.Helper(); return need(t, toolchain.CC) }
+
 // Clang returns the path of clang, and requires libclc too.
 func Clang(t testing.TB) string {
 	t.Helper()

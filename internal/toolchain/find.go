@@ -1,6 +1,6 @@
 // Package toolchain finds and drives the native tools that coarsen can use:
-// NVRTC, nvcc, ptxas, clang with libclc, and LightGBM. None is needed until it
-// is asked for.
+// NVRTC, nvcc, ptxas, clang with libclc, LightGBM and a C compiler. None is
+// needed until it is asked for.
 package toolchain
 
 import (
@@ -26,6 +26,7 @@ const (
 	Clang    Tool = "clang"
 	Libclc   Tool = "libclc"
 	LightGBM Tool = "LightGBM"
+	CC       Tool = "cc"
 )
 
 // Variable is the environment variable that gives the tool's path: COARSEN_NVCC.
@@ -40,6 +41,7 @@ func (t Tool) Purpose() string {
 		Clang:    "compiles .cl kernels",
 		Libclc:   "has OpenCL's built-in functions",
 		LightGBM: "trains models",
+		CC:       "builds what coarsen run loads into a program",
 	}[t]
 }
 
@@ -49,6 +51,8 @@ func (t Tool) Remedy() string {
 	switch t {
 	case Clang, Libclc:
 		install = "run apt-get install clang-19 libclc-19"
+	case CC:
+		install = "run apt-get install gcc"
 	case LightGBM:
 		install = "either run scripts/setup in coarsen's source, or install liblightgbm from conda-forge"
 	}
@@ -102,6 +106,8 @@ func (t Tool) candidates() []string {
 	switch t {
 	case Clang:
 		return []string{onPath("clang-19"), onPath("clang")}
+	case CC:
+		return []string{onPath("cc"), onPath("gcc"), onPath("clang")}
 	case Libclc:
 		return under([]string{"/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"}, "nvptx64--nvidiacl.bc")
 	case NVRTC:

@@ -122,6 +122,8 @@ func quote(text string) string {
 // job is one run of a tool in a scratch folder.
 type job struct {
 	tool Tool
+	// path is the program, or "" to find the tool.
+	path string
 	// subject names the input in messages.
 	subject string
 	// files are written into the folder first, and output is read from it afterwards.
@@ -135,9 +137,11 @@ const toolNiceness = 10
 // run returns the output file and the log. A tool that exits with a failure
 // gives a *CompileError.
 func (j job) run(ctx context.Context) (output []byte, log string, err error) {
-	path, err := Find(j.tool)
-	if err != nil {
-		return nil, "", err
+	path := j.path
+	if path == "" {
+		if path, err = Find(j.tool); err != nil {
+			return nil, "", err
+		}
 	}
 	folder, err := os.MkdirTemp("", "coarsen-")
 	if err != nil {

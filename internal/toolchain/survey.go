@@ -21,7 +21,7 @@ type Finding struct {
 // Survey looks for every tool.
 func Survey(ctx context.Context) []Finding {
 	var findings []Finding
-	for _, tool := range []Tool{NVRTC, Nvcc, Ptxas, Clang, Libclc, LightGBM} {
+	for _, tool := range []Tool{NVRTC, Nvcc, Ptxas, Clang, Libclc, LightGBM, CC} {
 		f := Finding{Tool: tool}
 		if f.Path, f.Err = Find(tool); f.Err == nil {
 			f.Version, f.Err = Version(ctx, tool)
