@@ -190,8 +190,8 @@ func TestEachFamilyWeighsTheSame(t *testing.T) {
 		}
 	}
 	w := regression([]*problem{results[0].problem, results[1].problem, results[2].problem, results[3].problem}).Weights
-	if math.Abs(float64(w[0]+w[1]+w[2]-w[3])) > 1e-6 {
-		t.Errorf("training weights %v", w)
+	if want := evenGain / (evenGain + math.Log(8)); math.Abs(float64((w[0]+w[1]+w[2])/w[3])-want) > 1e-6 {
+		t.Errorf("training weights %v: the kernel that gains 8x should weigh %v of the other", w, want)
 	}
 }
 

@@ -13,10 +13,10 @@ import (
 const (
 	rounds = 400
 
-	// Kernels are few and their rows many, so the trees are kept from memorising kernels: they are small, and each
-	// split sees a random eighth of the features. One thread for each forest makes it the same on every machine.
-	parameters = "objective=regression learning_rate=0.05 num_leaves=31 min_data_in_leaf=20 lambda_l2=10 " +
-		"feature_fraction=0.6 feature_fraction_bynode=0.2 max_bin=63 min_data_in_bin=1 use_missing=false " +
+	// Kernels are few and their rows many, so the trees are kept from memorising kernels: each split sees a random
+	// third of the features, and one random threshold of each. One thread for each forest makes it the same on every machine.
+	parameters = "objective=regression learning_rate=0.05 num_leaves=63 min_data_in_leaf=20 lambda_l2=10 " +
+		"extra_trees=true feature_fraction_bynode=0.3 max_bin=63 min_data_in_bin=1 use_missing=false " +
 		"seed=1 deterministic=true force_col_wise=true num_threads=1"
 )
 
@@ -52,8 +52,12 @@ func boostWith(library *lightgbm.Library) fitter {
 	}
 }
 
+// evenGain is the best gain at which a problem weighs half as much as one with nothing to gain. Otherwise the large
+// errors on a few kernels that gain severalfold take the trees' effort from the many where a tenth is at stake.
+const evenGain = 0.3
+
 // regression has a row for each config that was timed. Its features are those with the arguments known, which say
-// best what the trees are to learn. Each kernel weighs the same, as does each of its problems. The mean weight is 1.
+// best what the trees are to learn. A kernel's weight is shared among its problems. The mean weight is 1.
 func regression(problems []*problem) lightgbm.Problem {
 	type kernel struct{ family, name string }
 	sizes, rows, total := map[kernel]int{}, make([]int, len(problems)), 0
@@ -66,10 +70,19 @@ func regression(problems []*problem) lightgbm.Problem {
 		sizes[kernel{p.family, p.name}]++
 		total += rows[i]
 	}
+	shares, sum := make([]float64, len(problems)), 0.0
+	for i, p := range problems {
+		best := 0.0
+		for j := range p.choices {
+			best = max(best, p.choices[j].label)
+		}
+		shares[i] = 1 / (evenGain + best) / float64(sizes[kernel{p.family, p.name}])
+		sum += shares[i]
+	}
 	columns := len(problems[0].choices[0].informed)
 	r := lightgbm.Problem{Features: lightgbm.Matrix{Columns: columns, Values: make([]float64, 0, total*columns)}}
 	for i, p := range problems {
-		weight := float32(total) / float32(len(sizes)*sizes[kernel{p.family, p.name}]*max(rows[i], 1))
+		weight := float32(shares[i] / sum * float64(total) / float64(max(rows[i], 1)))
 		for j := range p.choices {
 			if c := &p.choices[j]; !c.outcome.failed {
 				r.Features.Values = append(r.Features.Values, c.informed...)

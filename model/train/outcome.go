@@ -15,7 +15,7 @@ const (
 	harmBeyond = 1.05
 	// slowestLabel bounds the labels below. Telling a bad config from a dreadful one changes no choice,
 	// but would take most of the trees' effort.
-	slowestLabel = 1.0 / 3
+	slowestLabel = 1 / 1.3
 )
 
 // outcome is what running a config comes to. The zero value is the original's.
