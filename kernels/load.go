@@ -54,6 +54,12 @@ func Load(ctx context.Context, path, name string, options CompileOptions) (*Kern
 	return loadSource(ctx, path, data, name, options)
 }
 
+// Compile is Load for text in memory. file need not exist: its extension gives the
+// language, it names the text in messages, and its folder is searched for headers.
+func Compile(ctx context.Context, file, text, name string, options CompileOptions) (*Kernel, error) {
+	return loadSource(ctx, file, []byte(text), name, options)
+}
+
 func loadSource(ctx context.Context, path string, data []byte, name string, options CompileOptions) (*Kernel, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ptx", ".cubin", ".fatbin":
