@@ -58,7 +58,7 @@ func (p *Plan) versions(c Config, geometry Geometry, entry string, after observe
 		built = append(built, v)
 	}
 	if len(built) == 1 {
-		return built[0].f, nil
+		return p.fixSharedSize(built[0].f, geometry), nil
 	}
 	out := built[0].f.Empty()
 	test := out.NewBlock()
@@ -69,7 +69,7 @@ func (p *Plan) versions(c Config, geometry Geometry, entry string, after observe
 	}
 	test.Jump(out.Absorb(built[len(built)-1].f))
 	out.Tidy()
-	return out, nil
+	return p.fixSharedSize(out, geometry), nil
 }
 
 // coalesced returns c with its copies a block apart in x. Neighbouring copies

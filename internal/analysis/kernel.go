@@ -7,6 +7,7 @@ package analysis
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/coarsen/coarsen/internal/ir"
@@ -124,3 +125,9 @@ func (k *Kernel) specialise(f *ir.Func) {
 }
 
 func isOpenCL(m *ptx.Module) bool { return slices.Contains(m.Target.Options, "texmode_independent") }
+
+// FromOpenCLDriver reports whether NVIDIA's OpenCL wrote the module. clang writes the same target line.
+func FromOpenCLDriver(m *ptx.Module) bool {
+	heading, _, _ := strings.Cut(m.Source(), ".version")
+	return isOpenCL(m) && strings.Contains(heading, "NVIDIA NVVM Compiler")
+}

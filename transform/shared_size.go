@@ -1,0 +1,25 @@
+package transform
+
+import (
+	"github.com/coarsen/coarsen/internal/analysis"
+	"github.com/coarsen/coarsen/internal/ir"
+	"github.com/coarsen/coarsen/internal/ptx"
+)
+
+// fixSharedSize returns f with the size of merged blocks' dynamic shared memory as a constant, if it is for NVIDIA's
+// OpenCL. That lays out __local arguments itself, with bytes of its own, so a share of the launch's size need not be aligned.
+func (p *Plan) fixSharedSize(f *ir.Func, g Geometry) *ir.Func {
+	if g.SharedCopies <= 1 || !analysis.FromOpenCLDriver(p.kernel().Source().Module()) {
+		return f
+	}
+	for _, b := range f.Blocks {
+		for _, in := range b.Instrs {
+			in.Inputs(func(o *ptx.Operand) {
+				if o.Kind == ptx.SpecialOperand && o.Name == "%dynamic_smem_size" {
+					*o = ptx.Int(int64(g.sharedBytes(p.kernel().Shape().SharedBytes)))
+				}
+			})
+		}
+	}
+	return f
+}
