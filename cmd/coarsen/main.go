@@ -56,7 +56,7 @@ The exit status is 0 when done, 1 after a failure, and 2 for bad usage or input.
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), featuresCommand(), generateCommand(), collectCommand(),
+	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), runCommand(), featuresCommand(), generateCommand(), collectCommand(),
 		datasetCommand(), trainCommand(), evaluateCommand(), modelCommand(), doctorCommand(), versionCommand())
 	return root
 }

@@ -1,0 +1,105 @@
+package interpose
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/target"
+	"github.com/coarsen/coarsen/predict"
+	"github.com/coarsen/coarsen/transform"
+)
+
+// chooser answers questions. It is safe for concurrent use.
+type chooser struct {
+	options Options
+	cache   func() (*cache, error)
+
+	mutex  sync.Mutex
+	warned map[string]bool
+}
+
+func newChooser(options Options) *chooser {
+	return &chooser{options: options, warned: map[string]bool{}, cache: sync.OnceValues(func() (*cache, error) { return openCache(options) })}
+}
+
+func (c *chooser) warn(warnings ...string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, text := range warnings {
+		if !c.warned[text] {
+			c.warned[text] = true
+			c.options.Warn(text)
+		}
+	}
+}
+
+// answer never fails: a failure is a warning, and leaves the kernel alone.
+func (c *chooser) answer(q question) (a answer) {
+	failed := func(cause string) answer {
+		c.warn(fmt.Sprintf("%s runs unchanged: %s", q.kernel, cause))
+		return answer{Label: "coarsen failed on it"}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			a = failed(fmt.Sprintf("internal error: %v; please report it", cause))
+		}
+	}()
+	a, err := c.lookUp(q)
+	if err != nil {
+		return failed(err.Error())
+	}
+	c.warn(a.Warnings...)
+	return a
+}
+
+func (c *chooser) lookUp(q question) (answer, error) {
+	s, reason, err := parse(q)
+	if reason != "" || err != nil {
+		return answer{Label: reason}, err
+	}
+	s.gpu = c.options.GPU
+	if spec, ok := gpu.ForDeviceName(q.device); ok && s.gpu == "" {
+		s.gpu = spec.Name
+	}
+	on, err := target.Choose(s.gpu, s.kernel.Target())
+	if err != nil {
+		return answer{}, err
+	}
+
+	cache, err := c.cache()
+	if err != nil {
+		c.warn("choices are not cached: " + err.Error())
+		return c.predict(s)
+	}
+	key := cache.key(s, on.Name)
+	a, found := cache.get(key)
+	if found {
+		return a, nil
+	}
+	if a, err = c.predict(s); err == nil {
+		if err := cache.put(key, a); err != nil {
+			c.warn("choices are not cached: cannot write to " + cache.folder)
+		}
+	}
+	return a, err
+}
+
+func (c *chooser) predict(s subject) (answer, error) {
+	p, err := predict.Choose(s.kernel, s.launch, predict.Options{GPU: s.gpu, Model: c.options.Model, Scalars: s.scalars})
+	switch {
+	case err != nil:
+		return answer{}, err
+	case len(p.Candidates) == 1 && len(p.Refusals) > 0:
+		return answer{Label: p.Refusals[0].Reason}, nil
+	case p.Chosen.Config == transform.Original:
+		return answer{Label: p.Verdict.String(), Warnings: p.Warnings}, nil
+	}
+	built, err := p.Apply()
+	if err != nil {
+		return answer{}, err
+	}
+	a := s.describe(built)
+	a.Warnings = p.Warnings
+	return a, nil
+}
