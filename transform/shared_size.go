@@ -7,7 +7,7 @@ import (
 )
 
 // fixSharedSize returns f with the size of merged blocks' dynamic shared memory as a constant, if it is for NVIDIA's
-// OpenCL. That lays out __local arguments itself, with bytes of its own, so a share of the launch's size need not be aligned.
+// OpenCL. That lays out __local arguments itself and may pad them, so a share of the launch's size need not be aligned.
 func (p *Plan) fixSharedSize(f *ir.Func, g Geometry) *ir.Func {
 	if g.SharedCopies <= 1 || !analysis.FromOpenCLDriver(p.kernel().Source().Module()) {
 		return f

@@ -2,6 +2,7 @@ package interpose
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/coarsen/coarsen/internal/gpu"
@@ -9,6 +10,9 @@ import (
 	"github.com/coarsen/coarsen/predict"
 	"github.com/coarsen/coarsen/transform"
 )
+
+// clearGain is the predicted speedup at which a config may stand in for the model's own choice.
+const clearGain = 1.3
 
 // chooser answers questions. It is safe for concurrent use.
 type chooser struct {
@@ -94,6 +98,12 @@ func (c *chooser) predict(s subject) (answer, error) {
 		return answer{Label: p.Refusals[0].Reason}, nil
 	case p.Chosen.Config == transform.Original:
 		return answer{Label: p.Verdict.String(), Warnings: p.Warnings}, nil
+	}
+	if !s.allows(p.Chosen.Config) {
+		i := slices.IndexFunc(p.Candidates, func(c predict.Candidate) bool { return s.allows(c.Config) })
+		if p.Candidates[i].Speedup >= clearGain {
+			p.Chosen = p.Candidates[i]
+		}
 	}
 	built, err := p.Apply()
 	if err != nil {

@@ -25,7 +25,7 @@ func gpuHost(t *testing.T) *exec.Cmd {
 
 func TestVariantsMatchOnGPU(t *testing.T) {
 	const (
-		cases = "program testdata/cases.cl; "
+		cases = "program testdata/gpu.cl; "
 		ids   = "kernel ids; buffer 0 4000000; "
 		stage = cases + "kernel stage; buffer 0 300000; buffer 1 300000; local 2 260; launch 64064 64 192"
 		tiles = cases + "kernel tiles; buffer 0 300000; local 1 97; buffer 2 300000; local 3 1536; local 4 194; launch 9696 96 5"
@@ -38,9 +38,9 @@ func TestVariantsMatchOnGPU(t *testing.T) {
 		{"w32x2x2-f2x1x2", cases + ids + "launch 40,18,15 8,2,3 7,9,11"},
 		{"b2x2", cases + ids + "launch 40,18,15 8,2,3 7,9,11"},
 	}, "programs": {
-		{"w64-f2", "program testdata/cases.cl -cl-opt-disable; " + ids + "launch 208,42 16,6 7,9"},
-		{"w64-f2", "program testdata/cases.cl -cl-fast-relaxed-math -cl-nv-maxrregcount=32; " + ids + "launch 6464 64"},
-		{"w64-f2", "link testdata/cases.cl; " + ids + "launch 6464 64"},
+		{"w64-f2", "program testdata/gpu.cl -cl-opt-disable; " + ids + "launch 208,42 16,6 7,9"},
+		{"w64-f2", "program testdata/gpu.cl -cl-fast-relaxed-math -cl-nv-maxrregcount=32; " + ids + "launch 6464 64"},
+		{"w64-f2", "link testdata/gpu.cl; " + ids + "launch 6464 64"},
 		{"w64-f2", cases + "reload; among ids; buffer 0 4000000; drop; launch 6464 64"},
 	}, "a clone with shared virtual memory": {
 		{"w64-f2", cases + "kernel ids; svm 0 4000000; clone; launch 6464 64"},
@@ -58,9 +58,6 @@ func TestVariantsMatchOnGPU(t *testing.T) {
 		{"b4", stage},
 		{"p2", stage},
 		{"t2", tiles},
-		{"b2", tiles},
-		{"b8", tiles},
-		{"p2", tiles},
 	}, "left alone": {
 		{"", cases + inner + "launch 99968"},
 		{"", inner + "launch 1000 64"},
@@ -112,7 +109,7 @@ func TestExampleOnGPU(t *testing.T) {
 }
 
 func TestOverheadOnGPU(t *testing.T) {
-	const script = "program testdata/cases.cl; kernel inner; buffer 0 4096; time 1024 64; time 1024 64; time 1024 64"
+	const script = "program testdata/gpu.cl; kernel inner; buffer 0 4096; time 1024 64; time 1024 64; time 1024 64"
 	asked, host := make(chan string, 3), gpuHost(t)
 	force := forcing(t, "w64-f2")
 	before := execute(t, host, script, nil)

@@ -70,7 +70,7 @@ func TestNearMissesSeeTheirGroup(t *testing.T) {
 	}
 }
 
-// The driver adds bytes of its own to dynamic shared memory, so its size does not tell where a merged block's share lies.
+// The driver may add bytes of its own to dynamic shared memory, so its size does not tell where a merged block's share lies.
 func TestMergedBlocksIgnoreTheDriversSharedSize(t *testing.T) {
 	launch := someLaunch
 	launch.SharedBytes = 256

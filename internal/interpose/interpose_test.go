@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -243,6 +244,24 @@ func TestModelChoosesOnceAndForAll(t *testing.T) {
 	warnings = nil
 	if label, _ := launch(options, "program "+broken+"; "+inner+"launch 6400 64; launch 64000 64"); label != "original (coarsen failed on it)" || len(warnings) != 1 {
 		t.Errorf("unreadable PTX gives %s and %q", label, warnings)
+	}
+}
+
+func TestSeveralLocalArgumentsAreNotMerged(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "two.ptx")
+	const last = ".align 4 meter_param_2"
+	must(0, os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile("testdata/develop.ptx"))), last, last+", .param .u64 .ptr .shared .align 4 more", 1)), 0o666))
+	script := "program " + path + "; kernel meter; buffer 0 1; buffer 1 2; local 2 1024; local 3 100; launch 67108864 256"
+	t.Setenv("COARSEN_CACHE", t.TempDir())
+	for want, choose := range map[string]func(question) answer{
+		"^original .*several __local": forcing(t, "b2"),
+		"^t4$":                        forcing(t, "t4"),
+		"^(t|original)":               newChooser(Options{Warn: func(string) {}}).answer,
+	} {
+		o := execute(t, mockHost(t), script, choose)
+		if !regexp.MustCompile(want).MatchString(o.labels()[0]) || !strings.Contains(o.enqueues(t)[0], " local1024 local100") {
+			t.Errorf("want %s, got\n%s%s", want, o.stdout, o.stderr)
+		}
 	}
 }
 

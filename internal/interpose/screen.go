@@ -20,7 +20,7 @@ var (
 
 const (
 	workDim = "%envreg9"
-	// localAlign is the alignment that c/arguments.c allows for.
+	// localAlign is the alignment that the engine gives each merged block's memory.
 	localAlign = 128
 	// mathTable starts the names of the math library's tables, which are never written.
 	mathTable = "__cudart_"

@@ -7,6 +7,7 @@ import (
 	"github.com/coarsen/coarsen/internal/ptx"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/predict"
+	"github.com/coarsen/coarsen/transform"
 )
 
 // subject is a question in the terms of package predict.
@@ -61,10 +62,22 @@ func (s subject) describe(built *predict.Result) answer {
 	if g.Dims != s.dims && reads(source, workDim) {
 		return answer{Label: "it reads the number of dimensions, which its variant would change"}
 	}
-	for i, p := range source.Entry().Params {
-		if p.PointsToShared() {
-			g.GrownIndex = uint32(i)
-		}
+	if !s.allows(v.Config) {
+		return answer{Label: "it has several __local arguments, and its variant would merge work-groups"}
+	}
+	if v.Geometry.SharedCopies > 1 {
+		g.GrownIndex = uint32(slices.IndexFunc(source.Entry().Params, (*ptx.Variable).PointsToShared))
 	}
 	return answer{Geometry: g, Label: v.Config.ID(), Entry: v.Entry, PTX: v.PTX}
+}
+
+// allows rules out merging work-groups that have several __local arguments: nothing says how the driver lays those out.
+func (s subject) allows(c transform.Config) bool {
+	locals := 0
+	for _, p := range (*ptx.Kernel)(s.kernel).Entry().Params {
+		if p.PointsToShared() {
+			locals++
+		}
+	}
+	return locals <= 1 || c.Blocks.Count() <= 1 && c.Pack <= 1
 }

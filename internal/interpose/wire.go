@@ -25,7 +25,7 @@ type shape struct {
 	// AnyBlock is not 0 if the local size is null. Block then stands for the driver's choice.
 	AnyBlock uint32
 	Block    kernels.Dim3
-	// Shared bounds the memory that the __local arguments span.
+	// Shared is at least the sum of the __local arguments.
 	Shared uint32
 }
 

@@ -4,9 +4,6 @@
 
 #include "interpose.h"
 
-// LOCAL_ALIGN is the alignment of the widest OpenCL type.
-enum { LOCAL_ALIGN = 128 };
-
 static void store(struct kernel *kernel, cl_uint index, int kind, size_t size, const void *value)
 {
     struct argument *argument = &kernel->arguments[index];
@@ -71,19 +68,14 @@ void copy_arguments(struct kernel *to, struct kernel *from)
 // A null buffer is set just as a __local argument is, and counts as one, which errs on the safe side.
 bool local_bytes(const struct kernel *kernel, uint32_t *bytes)
 {
-    uint64_t count = 0, size = 0, padded = LOCAL_ALIGN;
+    uint64_t size = 0;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
         if (argument->kind == UNSET)
             return false;
-        if (argument->kind == NO_VALUE) {
-            count++;
-            size = argument->size < UINT32_MAX ? argument->size : UINT32_MAX;
-            padded += (size + LOCAL_ALIGN - 1) / LOCAL_ALIGN * LOCAL_ALIGN;
-        }
+        if (argument->kind == NO_VALUE)
+            size += argument->size < UINT32_MAX ? argument->size : UINT32_MAX;
     }
-    if (count > 1)
-        size = padded;
     *bytes = size < UINT32_MAX ? size : UINT32_MAX;
     return true;
 }

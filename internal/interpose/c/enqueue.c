@@ -26,12 +26,17 @@ struct launch {
     size_t offset[3], grid[3], block[3];
 };
 
-static size_t largest_divisor(uint32_t n, uint32_t most)
+// largest_divisor remembers its last answer for each dimension: a prime takes half a microsecond.
+static size_t largest_divisor(int d, uint32_t n, uint32_t most)
 {
-    uint32_t divisor = n < most ? n : most;
-    while (divisor > 1 && n % divisor != 0)
-        divisor--;
-    return divisor;
+    static _Thread_local struct { uint32_t n, most, divisor; } last[3];
+    if (last[d].n != n || last[d].most != most) {
+        uint32_t divisor = n < most ? n : most;
+        while (divisor > 1 && n % divisor != 0)
+            divisor--;
+        last[d].n = n, last[d].most = most, last[d].divisor = divisor;
+    }
+    return last[d].divisor;
 }
 
 // measure fills in the launch, and returns why it can have no variant, or NULL.
@@ -45,7 +50,7 @@ static const char *measure(const struct enqueue *e, struct launch *launch)
     double items = 1;
     for (cl_uint d = 0; d < e->dims; d++) {
         size_t global = e->global[d], offset = e->offset ? e->offset[d] : 0;
-        size_t block = e->local ? e->local[d] : largest_divisor(global, ASSUMED_BLOCK / threads);
+        size_t block = e->local ? e->local[d] : largest_divisor(d, global, ASSUMED_BLOCK / threads);
         if (global == 0 || block == 0 || block > MAX_BLOCK / threads) {
             launch->grid[d] = 0;
             return "the range is empty or not valid";

@@ -145,7 +145,7 @@ struct kernel *find_kernel(cl_kernel handle);
 // arguments.c
 
 void copy_arguments(struct kernel *to, struct kernel *from);
-// local_bytes bounds the memory that the __local arguments span. It returns false if an argument is not set.
+// local_bytes adds up the __local arguments. It returns false if an argument is not set.
 bool local_bytes(const struct kernel *kernel, uint32_t *bytes);
 // sync_twin returns the variant's kernel object with all its arguments set, or NULL.
 cl_kernel sync_twin(struct kernel *kernel, const struct variant *variant, const uint32_t grid[3]);

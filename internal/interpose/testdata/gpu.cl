@@ -1,4 +1,4 @@
-// A kernel for each thing that the interposer must handle. cases.ptx is what NVIDIA's driver makes of them.
+// A kernel for each thing that the interposer must handle.
 
 kernel void ids(global ulong *out)
 {
