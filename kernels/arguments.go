@@ -34,7 +34,7 @@ type value struct {
 var (
 	contentKeys = []string{"value", "random", "pattern", "permutation", "file"}
 	bufferKeys  = []string{"count", "random", "pattern", "permutation", "file", "seed", "offset", "output", "tolerance"}
-	valueKeys   = slices.Concat([]string{"name", "type", "value"}, bufferKeys, []string{"fields", "align"})
+	valueKeys   = slices.Concat([]string{"name", "type", "value"}, bufferKeys, []string{"fields", "align", "into", "at_byte"})
 )
 
 func (r *valueReader) readArguments(list node) {
@@ -47,7 +47,7 @@ func (r *valueReader) readArguments(list node) {
 		spec := item.record(append(slices.Clip(valueKeys), "local")...)
 		a := Argument{Name: cmp.Or(spec.get("name").text(), fmt.Sprintf("argument%d", i+1)), at: item.place()}
 		if spec.get("local").flag() {
-			spec.forbid("a __local argument", append([]string{"value", "fields", "align"}, bufferKeys[1:]...)...)
+			spec.forbid("a __local argument", append([]string{"value", "fields", "align", "into", "at_byte"}, bufferKeys[1:]...)...)
 			a.value, a.isLocal, a.localOffset = make([]byte, pointerBytes), true, uint32(roundUp(localBytes, localAlign))
 			bytes := r.size.whole(spec.get("count").required("256"), 1, maxSharedBytes) * uint64(readType(spec.get("type")).bytes())
 			localBytes = uint64(a.localOffset) + bytes
@@ -77,15 +77,21 @@ func (r *valueReader) readValue(spec record, name string) value {
 	switch {
 	case spec.failed():
 		return value{align: 1}
+	case spec.get("into").present():
+		spec.forbid("a pointer into a buffer", append([]string{"type", "value", "fields"}, bufferKeys...)...)
+		v = value{bytes: make([]byte, pointerBytes), align: pointerBytes, pointers: []pointer{r.readPointer(spec)}}
+	case spec.get("at_byte").present():
+		spec.fail("%s has at_byte, but no buffer to point into: add \"into: NAME\"", name)
+		return value{align: 1}
 	case spec.get("fields").present():
 		spec.forbid("a struct", append([]string{"type", "value"}, bufferKeys...)...)
 		v = r.readStruct(spec.get("fields"), name)
 	case spec.get("type").text() == "pointer":
 		spec.forbid("a null pointer, which is what type pointer is", bufferKeys...)
 		r.size.whole(spec.get("value").required("0"), 0, 0)
-		v = value{bytes: make([]byte, pointerBytes), align: pointerBytes, pointers: []pointer{{0, null}}}
+		v = value{bytes: make([]byte, pointerBytes), align: pointerBytes, pointers: []pointer{{buffer: null}}}
 	case spec.get("count").present() || spec.get("file").present():
-		v = value{bytes: make([]byte, pointerBytes), align: pointerBytes, pointers: []pointer{{0, len(r.workload.Buffers)}}}
+		v = value{bytes: make([]byte, pointerBytes), align: pointerBytes, pointers: []pointer{{buffer: len(r.workload.Buffers)}}}
 		r.workload.Buffers = append(r.workload.Buffers, r.readBuffer(spec, name))
 	case !spec.get("value").present():
 		readType(spec.get("type"))
@@ -107,6 +113,37 @@ func (r *valueReader) readValue(spec record, name string) value {
 		spec.fail("%s has %d bytes, and CUDA allows %d: pass it in a buffer", name, len(v.bytes), maxArgumentBytes)
 	}
 	return v
+}
+
+// readBuffers reads the buffers that stand apart from the arguments, which point into them.
+func (r *valueReader) readBuffers(list node) {
+	for _, item := range list.items() {
+		spec := item.record(slices.Concat([]string{"name", "type", "value"}, bufferKeys)...)
+		name := spec.get("name").required("pool").text()
+		if !spec.get("file").present() {
+			spec.get("count").required("n")
+		}
+		if r.file.spend(item, 1); !spec.failed() {
+			r.workload.Buffers = append(r.workload.Buffers, r.readBuffer(spec, name))
+		}
+	}
+}
+
+func (r *valueReader) readPointer(spec record) pointer {
+	into := spec.get("into")
+	var names []string
+	for _, b := range r.workload.Buffers {
+		names = append(names, b.Name)
+	}
+	at := slices.Index(names, into.text())
+	switch {
+	case at < 0:
+		into.fail("no buffer before this is called %q%s", into.text(), suggest(into.text(), names))
+		return pointer{buffer: null}
+	case slices.Contains(names[at+1:], into.text()):
+		into.fail("two buffers are called %q: rename one", into.text())
+	}
+	return pointer{buffer: at, byte: r.size.whole(spec.get("at_byte"), 0, r.workload.Buffers[at].Bytes())}
 }
 
 // readNumbers reads a scalar, a vector or an array of them.
@@ -136,7 +173,7 @@ func (r *valueReader) readStruct(fields node, name string) value {
 		field := r.readValue(spec, name+"."+cmp.Or(spec.get("name").text(), fmt.Sprintf("field%d", i+1)))
 		v.bytes, v.align = padded(v.bytes, field.align), max(v.align, field.align)
 		for _, p := range field.pointers {
-			v.pointers = append(v.pointers, pointer{len(v.bytes) + p.offset, p.buffer})
+			v.pointers = append(v.pointers, pointer{len(v.bytes) + p.offset, p.buffer, p.byte})
 		}
 		v.bytes = append(v.bytes, field.bytes...)
 	}

@@ -52,8 +52,19 @@ type Argument struct {
 	at          place
 }
 
-// pointer puts the address of Buffers[buffer] at an offset in an argument.
-type pointer struct{ offset, buffer int }
+// pointer puts the address of a byte of Buffers[buffer] at an offset in an argument.
+type pointer struct {
+	offset, buffer int
+	byte           uint64
+}
+
+// String is part of a workload's hash.
+func (p pointer) String() string {
+	if p.byte == 0 {
+		return fmt.Sprintf("{%d %d}", p.offset, p.buffer)
+	}
+	return fmt.Sprintf("{%d %d+%d}", p.offset, p.buffer, p.byte)
+}
 
 // null is the buffer of a pointer that points nowhere.
 const null = -1
@@ -89,7 +100,7 @@ func (w *Workload) Parameters(addresses []uint64, shared SharedWindow) [][]byte 
 		values[i] = slices.Clone(a.value)
 		for _, p := range a.pointers {
 			if p.buffer != null {
-				binary.LittleEndian.PutUint64(values[i][p.offset:], addresses[p.buffer])
+				binary.LittleEndian.PutUint64(values[i][p.offset:], addresses[p.buffer]+p.byte)
 			}
 		}
 		if a.isLocal {

@@ -65,7 +65,7 @@ func readWorkloads(name string, data []byte, absolute string, load loader) ([]*W
 	}
 	f := &workloadFile{data: map[string]*dataFile{}, budget: 10 * maxNodes, record: root.record(
 		"version", "name", "family", "origin", "source", "kernel", "compile", "variables", "sizes", "tiny_sizes", "reference",
-		"grid", "block", "shared", "cooperative", "arguments", "constants")}
+		"grid", "block", "shared", "cooperative", "buffers", "arguments", "constants")}
 	f.get("version").required(workloadVersion)
 	f.common.File = absolute
 	f.common.Name = cmp.Or(readLabel(f.get("name"), f.get("name").text()), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
@@ -183,6 +183,7 @@ func (f *workloadFile) readWorkload(s *size) *Workload {
 		SharedBytes: uint32(s.whole(f.get("shared"), 0, maxSharedBytes)), Cooperative: f.get("cooperative").flag(),
 	}
 	r := valueReader{file: f, size: s, workload: &w}
+	r.readBuffers(f.get("buffers"))
 	r.readArguments(f.get("arguments").required("[{name: out, type: float, count: n, output: true}]"))
 	r.readConstants(f.get("constants"))
 	if err := (Launch{Grid: Dim3{1, 1, 1}, Block: w.Launch.Block}).Check(); err != nil {

@@ -260,3 +260,36 @@ func FuzzWorkloadFile(f *testing.F) {
 		}
 	})
 }
+
+func TestPointersIntoABuffer(t *testing.T) {
+	dir := t.TempDir()
+	const text = `version: 1
+source: axpy.ptx
+grid: 1
+block: 32
+buffers:
+  - {name: pool, type: float, count: 100, output: true}
+arguments:
+  - {into: pool}
+  - {fields: [{into: pool, at_byte: 400}]}
+`
+	w := mustWorkloads(t, dir, text)[0]
+	if got := fmt.Sprintf("%x", w.Parameters([]uint64{0x1000}, SharedWindow{})); len(w.Buffers) != 1 || got != "[0010000000000000 9011000000000000]" {
+		t.Errorf("got %s and %d buffers", got, len(w.Buffers))
+	}
+	if w.Hash() == mustWorkloads(t, dir, strings.Replace(text, "400", "40", 1))[0].Hash() {
+		t.Error("the hash does not tell where a pointer points")
+	}
+	for want, change := range map[string][2]string{
+		"400":                     {"400", "401"},
+		`is called "pol"`:         {"{into: pool}", "{into: pol}"},
+		"no buffer to point into": {"into: pool, at", "at"},
+		"two buffers are called":  {"{into: pool}", "{name: pool, type: int, count: 1}"},
+		"a pointer into a buffer": {"{into: pool}", "{into: pool, count: 1}"},
+		"count: n":                {"count: 100, ", ""},
+	} {
+		if _, err := LoadWorkloads(write(t, dir, "axpy.yaml", strings.Replace(text, change[0], change[1], 1))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %s", change, err, want)
+		}
+	}
+}
