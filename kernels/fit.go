@@ -123,11 +123,11 @@ const pointerBytes = 8
 // parameters returns the shapes of the kernel's parameters.
 func (k *Kernel) parameters() []shape {
 	params := k.function().Params
-	declared, addresses := declaredTypes(k.Entry()), addressParameters(k.function())
+	declared, addresses := k.function().DeclaredTypes(), addressParameters(k.function())
 	shapes := make([]shape, len(params))
 	for i, p := range params {
 		isPointer := p.Pointer != nil || addresses[p.Name]
-		if len(declared) == len(params) {
+		if declared != nil {
 			_, ok := declared[i].(*demangle.PointerType)
 			isPointer = isPointer || ok
 		}
@@ -149,17 +149,6 @@ func (k *Kernel) parameters() []shape {
 		shapes[i] = shape{kind, p.Size()}
 	}
 	return shapes
-}
-
-// declaredTypes returns the parameter types in a mangled name, or nil.
-func declaredTypes(entry string) []demangle.AST {
-	tree, _ := demangle.ToAST(entry) // a name that is not mangled tells nothing
-	if typed, ok := tree.(*demangle.Typed); ok {
-		if function, ok := typed.Type.(*demangle.FunctionType); ok {
-			return function.Args
-		}
-	}
-	return nil
 }
 
 // addressParameters returns the parameters that are converted straight to

@@ -13,18 +13,14 @@ import (
 	"github.com/coarsen/coarsen/internal/ptx"
 )
 
-// maxDemangledPower bounds a demangled name at 2^16 bytes; substitutions can
-// make it exponentially longer than its symbol.
-const maxDemangledPower = 16
-
 // sourceName returns a symbol's C++ name without parameters: "ns::scale<float, 4>".
 func sourceName(symbol string) string {
-	return demangle.Filter(symbol, demangle.NoParams, demangle.MaxLength(maxDemangledPower))
+	return ptx.Demangle(symbol, demangle.NoParams)
 }
 
 // signature returns a kernel's C++ name with parameters: "add(float*, int)".
 func signature(symbol string) string {
-	return strings.TrimPrefix(demangle.Filter(symbol, demangle.MaxLength(maxDemangledPower)), "void ")
+	return strings.TrimPrefix(ptx.Demangle(symbol), "void ")
 }
 
 // respellings rewrite the ways that C++ has of writing one name into a single one.
@@ -62,7 +58,7 @@ func matching(symbols []string, name string) []string {
 	var ranked [4][]string
 	for _, symbol := range symbols {
 		full := []string{canonical(signature(symbol)), canonical(sourceName(symbol))}
-		template := canonical(demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.MaxLength(maxDemangledPower)))
+		template := canonical(ptx.Demangle(symbol, demangle.NoParams, demangle.NoTemplateParams))
 		unqualified := func(spelling string) bool { return strings.HasSuffix(spelling, "::"+name) }
 		for rank, match := range []bool{
 			slices.Contains(full, name), template == name, slices.ContainsFunc(full, unqualified), unqualified(template),

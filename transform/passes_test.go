@@ -68,7 +68,7 @@ type stage struct {
 func (s subject) around(t *testing.T, c Config, pass string) (variant *Variant, before, after stage) {
 	t.Helper()
 	before.f = s.plan.kernel().Graph().Func
-	variant, err := s.plan.apply(c, func(name string, v *version) error {
+	variant, err := s.plan.apply(c, "", func(name string, v *version) error {
 		now := stage{v.f.Clone(), before.lowered || name == "lower"}
 		if after.f == nil && name == pass {
 			after = now
@@ -92,7 +92,7 @@ func (s subject) frozen(t *testing.T, v Variant, at stage) *Variant {
 	}
 	entry, source := at.f.Clone().Emit(), s.plan.kernel().Source()
 	entry.Name, entry.IsEntry, entry.Params = v.Entry, true, module.Function(v.Entry).Params
-	v.PTX = source.Module().With(entry.String(), source.Entry())
+	v.PTX = source.Module().With(map[*ptx.Function]string{source.Entry(): entry.String()})
 	if !at.lowered {
 		v.Geometry = Geometry{Block: s.plan.block(), GridNum: ones, GridDen: ones}
 	}

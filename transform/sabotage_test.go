@@ -50,7 +50,7 @@ var sabotages = []sabotage{
 // verdict makes the checks that the other tests make, with damage done after a pass.
 func (s subject) verdict(t *testing.T, c Config, pass string, damage func(*version)) error {
 	t.Helper()
-	variant, err := s.plan.apply(c, func(name string, v *version) error {
+	variant, err := s.plan.apply(c, "", func(name string, v *version) error {
 		if name == pass {
 			damage(v)
 		}

@@ -35,7 +35,7 @@ func newSubject(t testing.TB, w *kernels.Workload) subject {
 // checked applies a config, and checks the SSA form after every pass.
 func (s subject) checked(t testing.TB, c Config) *Variant {
 	t.Helper()
-	v, err := s.plan.apply(c, func(_ string, v *version) error { return v.f.Check() })
+	v, err := s.plan.apply(c, "", func(_ string, v *version) error { return v.f.Check() })
 	if err != nil {
 		t.Fatalf("%s: %v", c, err)
 	}

@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -20,9 +21,13 @@ type Variant struct {
 	Entry string
 	PTX   string
 
-	// hash covers the added entry, and not the rest of the module.
-	hash string
+	// definition is the added entry, which hash covers.
+	definition, hash string
 }
+
+// Definition returns the added entry alone, or "" for the original. Anywhere after
+// the kernel, a module can hold any number of them that ApplyAs gave different names.
+func (v *Variant) Definition() string { return v.definition }
 
 // Hash identifies the code that the engine wrote. Together with the kernel's own
 // hash it tells whether a measurement is of this variant.
@@ -79,17 +84,20 @@ func (g Geometry) sharedBytes(original uint32) uint32 {
 }
 
 // Apply writes the variant for a config. An illegal config gives a Refusal.
-func (p *Plan) Apply(c Config) (*Variant, error) { return p.apply(c, nil) }
+func (p *Plan) Apply(c Config) (*Variant, error) { return p.apply(c, "", nil) }
+
+// ApplyAs is Apply, with the name that the new entry is to have. If the module has that name, underscores are added.
+func (p *Plan) ApplyAs(c Config, entry string) (*Variant, error) { return p.apply(c, entry, nil) }
 
 // Trace is Apply, and also prints the kernel to w after each pass.
 func (p *Plan) Trace(c Config, w io.Writer) (*Variant, error) {
-	return p.apply(c, func(name string, v *version) error {
+	return p.apply(c, "", func(name string, v *version) error {
 		_, err := fmt.Fprintf(w, "== %s, after %s ==\n%s\n", v.tier.name, name, v.f)
 		return err
 	})
 }
 
-func (p *Plan) apply(c Config, after observer) (_ *Variant, err error) {
+func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err error) {
 	defer contain(&err)
 	geometry, err := p.Geometry(c)
 	if err != nil {
@@ -99,7 +107,7 @@ func (p *Plan) apply(c Config, after observer) (_ *Variant, err error) {
 	if c == Original {
 		return &Variant{Geometry: geometry, Entry: original.Name, PTX: module.Source(), hash: digest(c.ID())}, nil
 	}
-	name := original.Name + "_coarse"
+	name = cmp.Or(name, original.Name+"_coarse")
 	for module.Function(name) != nil || module.Variable(name) != nil {
 		name += "_"
 	}
@@ -119,7 +127,7 @@ func (p *Plan) apply(c Config, after observer) (_ *Variant, err error) {
 	}
 	entry.Attributes = p.attributes(geometry)
 	text := entry.String()
-	return &Variant{Config: c, Geometry: geometry, Entry: name, PTX: module.With(text, original), hash: digest(text)}, nil
+	return &Variant{Config: c, Geometry: geometry, Entry: name, PTX: module.With(map[*ptx.Function]string{original: text}), definition: text, hash: digest(text)}, nil
 }
 
 func gridParameter(entry string, d int) string { return entry + "_grid_" + "xyz"[d:d+1] }

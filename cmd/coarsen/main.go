@@ -56,8 +56,9 @@ The exit status is 0 when done, 1 after a failure, and 2 for bad usage or input.
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), runCommand(), featuresCommand(), generateCommand(), collectCommand(),
-		datasetCommand(), trainCommand(), evaluateCommand(), modelCommand(), doctorCommand(), versionCommand())
+	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), nvccCommand(), runCommand(), featuresCommand(), generateCommand(),
+		collectCommand(), datasetCommand(), trainCommand(), evaluateCommand(), modelCommand(), runtimeCommand(), doctorCommand(),
+		versionCommand(), afterCiccCommand())
 	return root
 }
 

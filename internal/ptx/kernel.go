@@ -1,5 +1,11 @@
 package ptx
 
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
 // Kernel is one entry of a module. Its fields are unexported so that a public
 // package can define a type from it and reveal nothing.
 type Kernel struct {
@@ -22,8 +28,13 @@ func (m *Module) Source() string { return m.source }
 // Text returns the source of one of the module's functions.
 func (m *Module) Text(f *Function) string { return m.source[f.start:f.end] }
 
-// With returns the module's source, byte for byte, with the added text right
+// With returns the module's source, byte for byte, with each added text right
 // after the function next to which it belongs.
-func (m *Module) With(added string, after *Function) string {
-	return m.source[:after.end] + "\n\n" + added + m.source[after.end:]
+func (m *Module) With(added map[*Function]string) string {
+	var parts []string
+	copied := 0
+	for _, f := range slices.SortedFunc(maps.Keys(added), func(a, b *Function) int { return a.end - b.end }) {
+		parts, copied = append(parts, m.source[copied:f.end], "\n\n", added[f]), f.end
+	}
+	return strings.Join(append(parts, m.source[copied:]), "")
 }

@@ -69,7 +69,7 @@ func TestAddingAFunctionKeepsEveryOtherByte(t *testing.T) {
 		original := m.Entries()[0]
 		added := *original
 		added.Name = "added"
-		out := m.With(added.String(), original)
+		out := m.With(map[*Function]string{original: added.String()})
 		if strings.Replace(out, "\n\n"+added.String(), "", 1) != text || mustParse(t, out).Function("added") == nil {
 			t.Errorf("adding beside %s disturbed the module", original.Name)
 		}

@@ -4,6 +4,8 @@ package testenv
 
 import (
 	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/coarsen/coarsen/internal/toolchain"
@@ -31,9 +33,29 @@ func Clang(t testing.TB) string {
 	return need(t, toolchain.Clang)
 }
 
+// Nvcc12 returns the path of the nvcc of CUDA 12 that scripts/setup installs.
+func Nvcc12(t testing.TB) string {
+	t.Helper()
+	cache, _ := toolchain.CacheDir() // without one, there is no such nvcc
+	path, err := exec.LookPath(filepath.Join(cache, "cuda12", "bin", "nvcc"))
+	return found(t, path, err)
+}
+
+// CMake returns the path of cmake.
+func CMake(t testing.TB) string {
+	t.Helper()
+	path, err := exec.LookPath("cmake")
+	return found(t, path, err)
+}
+
 func need(t testing.TB, tool toolchain.Tool) string {
 	t.Helper()
 	path, err := toolchain.Find(tool)
+	return found(t, path, err)
+}
+
+func found(t testing.TB, path string, err error) string {
+	t.Helper()
 	if err != nil {
 		if os.Getenv("CI") == "true" {
 			t.Fatalf("CI=true requires every tool: %v", err)

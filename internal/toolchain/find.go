@@ -41,7 +41,7 @@ func (t Tool) Purpose() string {
 		Clang:    "compiles .cl kernels",
 		Libclc:   "has OpenCL's built-in functions",
 		LightGBM: "trains models",
-		CC:       "builds what coarsen run loads into a program",
+		CC:       "builds the run-time pieces of coarsen run and coarsen runtime",
 	}[t]
 }
 

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -41,11 +42,31 @@ func Assemble(ctx context.Context, ptxText, entry string, arch int) (*Cubin, err
 	if err != nil {
 		return nil, err
 	}
-	report, err := readReport(log, entry)
+	reports, err := readReports(log, []string{entry})
 	if err != nil {
 		return nil, err
 	}
-	return &Cubin{image, report}, nil
+	return &Cubin{image, reports[entry]}, nil
+}
+
+// Resources runs the ptxas at path on some entries of a module, for the module's own target, and returns what each needs.
+func Resources(ctx context.Context, path, ptxText string, entries []string, relocatable bool) (map[string]Report, error) {
+	m := targetDirective().FindStringSubmatch(ptxText)
+	if m == nil {
+		return nil, errors.New("the PTX has no target")
+	}
+	args := []string{"-v", "-arch", m[1] + m[2], "--options-file", "entries", "-o", "module.cubin", "module.ptx"}
+	if relocatable {
+		args = append(args, "--compile-only")
+	}
+	_, log, err := job{
+		tool: Ptxas, path: path, subject: "the PTX with variants", args: args, output: "module.cubin",
+		files: map[string]string{"module.ptx": ptxText, "entries": "--entry=" + strings.Join(entries, ",")},
+	}.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return readReports(log, entries)
 }
 
 var (
@@ -60,10 +81,11 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// readReport picks an entry's figures out of the output of ptxas -v. Fields and
+// readReports picks the entries' figures out of the output of ptxas -v. Fields and
 // lines that it does not know, in any order, make no difference.
-func readReport(log, entry string) (Report, error) {
-	figures := map[string]int{}
+func readReports(log string, entries []string) (map[string]Report, error) {
+	type field struct{ function, name string }
+	figures := map[field]int{}
 	var compiling, describing string
 	for line := range strings.Lines(log) {
 		if m := reportHeading().FindStringSubmatch(line); m != nil {
@@ -76,23 +98,25 @@ func readReport(log, entry string) (Report, error) {
 		if strings.Contains(line, " registers") {
 			describing = compiling
 		}
-		if describing != entry {
-			continue
-		}
 		for _, m := range reportField().FindAllStringSubmatch(line, -1) {
 			n, err := strconv.Atoi(m[1])
 			if err != nil {
-				return Report{}, fmt.Errorf("reading the report of ptxas: %w", err)
+				return nil, fmt.Errorf("reading the report of ptxas: %w", err)
 			}
-			figures[m[2]] = n
+			figures[field{describing, m[2]}] = n
 		}
 	}
-	if _, ok := figures["registers"]; !ok {
-		return Report{}, fmt.Errorf("ptxas reported no registers for %s:\n%s", entry, log)
+	reports := map[string]Report{}
+	for _, entry := range entries {
+		if _, ok := figures[field{entry, "registers"}]; !ok {
+			return nil, fmt.Errorf("ptxas reported no registers for %s:\n%s", entry, log)
+		}
+		figure := func(name string) int { return figures[field{entry, name}] }
+		reports[entry] = Report{
+			Registers: figure("registers"), SharedBytes: figure("bytes smem"),
+			StackBytes:      max(figure("bytes stack frame"), figure("bytes cumulative stack size")),
+			SpillStoreBytes: figure("bytes spill stores"), SpillLoadBytes: figure("bytes spill loads"),
+		}
 	}
-	return Report{
-		Registers: figures["registers"], SharedBytes: figures["bytes smem"],
-		StackBytes:      max(figures["bytes stack frame"], figures["bytes cumulative stack size"]),
-		SpillStoreBytes: figures["bytes spill stores"], SpillLoadBytes: figures["bytes spill loads"],
-	}, nil
+	return reports, nil
 }

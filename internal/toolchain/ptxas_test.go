@@ -20,11 +20,11 @@ ptxas info    : Function properties for late_callee
 		"first":  {Registers: 40, SharedBytes: 4224, StackBytes: 408, SpillStoreBytes: 20, SpillLoadBytes: 24},
 		"second": {Registers: 10},
 	} {
-		if got, err := readReport(log, entry); got != want {
+		if got, err := readReports(log, []string{"first", "second"}); got[entry] != want {
 			t.Errorf("%s: got %+v (%v), want %+v", entry, got, err, want)
 		}
 	}
-	if _, err := readReport(log, "third"); err == nil {
+	if _, err := readReports(log, []string{"first", "third"}); err == nil {
 		t.Error("an entry that the report lacks is no error")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/coarsen/coarsen/internal/ctext"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/predict"
 )
@@ -59,37 +60,16 @@ func Text(result *predict.Result, author kernels.Launch) string {
 		"@id", v.Config.ID(),
 		"@authorBlock", author.Block.String(),
 		"@authorShared", fmt.Sprint(author.SharedBytes),
-		"@guard", "COARSEN_"+identifier(fmt.Sprintf("%s_%s_%v_%d", v.Entry, v.Config, author.Block, author.SharedBytes)),
+		"@guard", "COARSEN_"+ctext.Identifier(fmt.Sprintf("%s_%s_%v_%d", v.Entry, v.Config, author.Block, author.SharedBytes)),
 		"@function", Function(v.Entry),
-		"@block", list(v.Geometry.Block),
-		"@numerator", list(v.Geometry.GridNum),
-		"@denominator", list(v.Geometry.GridDen),
-		"@entry", literal(v.Entry),
+		"@block", ctext.List(v.Geometry.Block),
+		"@numerator", ctext.List(v.Geometry.GridNum),
+		"@denominator", ctext.List(v.Geometry.GridDen),
+		"@entry", ctext.String(v.Entry),
 		"@shared", fmt.Sprint(result.Launch.SharedBytes),
 		"@extraCount", fmt.Sprint(len(result.ExtraArgs)),
 	).Replace(layout)
 }
 
 // Function returns the name of the function in an entry's header.
-func Function(entry string) string { return "coarsen_launch_" + identifier(entry) }
-
-func list(d kernels.Dim3) string { return fmt.Sprintf("%d, %d, %d", d[0], d[1], d[2]) }
-
-// identifier makes any text fit to end a C name.
-func identifier(text string) string { return escape(text, "_%02x") }
-
-// literal makes any text a C string.
-func literal(text string) string { return `"` + escape(text, `\%03o`) + `"` }
-
-// escape writes in the given format each byte that a C name cannot have.
-func escape(text, format string) string {
-	var escaped strings.Builder
-	for _, c := range []byte(text) {
-		if c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' {
-			escaped.WriteByte(c)
-		} else {
-			fmt.Fprintf(&escaped, format, c)
-		}
-	}
-	return escaped.String()
-}
+func Function(entry string) string { return "coarsen_launch_" + ctext.Identifier(entry) }

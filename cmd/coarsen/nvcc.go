@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
+	"github.com/coarsen/coarsen/cmd/coarsen/internal/settings"
+	"github.com/coarsen/coarsen/internal/launches"
+	"github.com/coarsen/coarsen/internal/standin"
+)
+
+// buildSettings are flags that only the settings can set, since every argument is nvcc's.
+type buildSettings struct {
+	gpu              parsed[string]
+	model            string
+	launches         parsed[launches.Record]
+	include, exclude parsed[standin.Patterns]
+	embedPTX, log    parsed[bool]
+}
+
+func (s *buildSettings) define(cmd *cobra.Command) {
+	cmd.DisableFlagParsing = true
+	defineGPU(cmd, &s.gpu)
+	defineModel(cmd, &s.model)
+	s.launches.define(cmd, "launches", "", launches.Read, "")
+	s.include.define(cmd, "include", "", standin.ParsePatterns, "")
+	s.exclude.define(cmd, "exclude", "", standin.ParsePatterns, "")
+	s.embedPTX.define(cmd, "embed_ptx", "", parseSwitch, "")
+	s.log.define(cmd, "log", "", parseSwitch, "")
+	cmd.InitDefaultHelpFlag()
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { f.Hidden = true })
+}
+
+func parseSwitch(text string) (bool, error) {
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		return false, fmt.Errorf("%q is not 1, 0, true or false", text)
+	}
+	return on, nil
+}
+
+func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
+	if err := settings.Apply(cmd); err != nil {
+		return standin.Options{}, err
+	}
+	predicting, err := predictOptions(s.gpu.value, s.model)
+	return standin.Options{
+		GPU: predicting.GPU, Model: predicting.Model, Launches: s.launches.value,
+		Include: s.include.value, Exclude: s.exclude.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
+	}, err
+}
+
+func nvccCommand() *cobra.Command {
+	var s buildSettings
+	cmd := &cobra.Command{
+		Use:   "nvcc NVCC-ARGUMENTS...",
+		Short: "Stand in for nvcc, and build a program that launches faster variants of its kernels",
+		Long: `Nvcc runs NVIDIA's nvcc with the same arguments, adds the predicted variants beside each kernel,
+and links a small run-time that picks one at each launch. Messages and the exit status are nvcc's.
+
+While building (these are also keys of ` + settings.File + `):
+  COARSEN_GPU=NAME              the GPU to predict for
+  COARSEN_MODEL=MODEL           the model
+  COARSEN_LAUNCHES=FILE         prepare just the launches in this record
+  COARSEN_INCLUDE=A,B*          prepare only these kernels
+  COARSEN_EXCLUDE=A,B*          leave these alone
+  COARSEN_EMBED_PTX=1           let the program record workloads
+  COARSEN_LOG=1                 say what each kernel got, and why
+
+While the program runs:
+  COARSEN_DISABLE=1             launch only the originals
+  COARSEN_LOG=1                 say what each launch used
+  COARSEN_RECORD=FILE           append its launches to a record
+  COARSEN_RECORD_WORKLOADS=DIR  save them as workloads, with their data
+  COARSEN_GRAPHS=1              use variants in captured graphs too`,
+		Example: `  make NVCC="coarsen nvcc"
+  coarsen nvcc -arch=sm_90 -o app app.cu`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			nvcc, err := standin.New(args, cmd.OutOrStdout(), cmd.ErrOrStderr())
+			if err != nil {
+				return actionError{err}
+			}
+			build := nvcc.Build
+			if _, err := s.read(cmd); err != nil {
+				standin.Warn(cmd.ErrOrStderr(), fmt.Errorf("this step is built without variants: %w", err))
+				build = nvcc.Plain
+			}
+			status, err := build(cmd.Context())
+			if err != nil {
+				return actionError{err}
+			}
+			os.Exit(status)
+			return nil
+		},
+	}
+	s.define(cmd)
+	return cmd
+}
+
+func afterCiccCommand() *cobra.Command {
+	var s buildSettings
+	cmd := &cobra.Command{
+		Use:    standin.PrepareCommand,
+		Hidden: true,
+		Run: func(cmd *cobra.Command, args []string) {
+			options, err := s.read(cmd)
+			if err == nil {
+				err = standin.Prepare(cmd.Context(), args, options, cmd.ErrOrStderr())
+			}
+			if err != nil {
+				standin.Warn(cmd.ErrOrStderr(), err)
+			}
+		},
+	}
+	s.define(cmd)
+	return cmd
+}
+
+func runtimeCommand() *cobra.Command {
+	var path string
+	cmd := &cobra.Command{
+		Use:   "runtime -o OBJECT",
+		Short: "Write the run-time of coarsen nvcc, for a link that nvcc does not make",
+		Long: `Runtime writes the run-time as an object file, and prints the flag that the link needs beside it.
+Only calls of cudaLaunchKernel in files that nvcc does not compile as CUDA, and archives from nvcc -lib, need this.`,
+		Example: "  g++ main.o kernels.o runtime.o $(coarsen runtime -o runtime.o) -lcudart",
+		Args:    cobra.NoArgs,
+		RunE: action(func(cmd *cobra.Command, _ []string) error {
+			resolved, err := output.Check(path)
+			if err != nil {
+				return err
+			}
+			cached, err := standin.RuntimeObject(cmd.Context(), "")
+			if err != nil {
+				return err
+			}
+			object, err := os.ReadFile(cached)
+			if err == nil {
+				err = output.Write(output.File{Path: resolved, Text: string(object)})
+			}
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), standin.LinkFlag())
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVarP(&path, "output", "o", "", "the `OBJECT` to write")
+	return cmd
+}

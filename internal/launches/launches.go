@@ -1,0 +1,135 @@
+// Package launches reads the launch record that a program built by coarsen nvcc writes: a JSON object on each line.
+package launches
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/coarsen/coarsen/internal/fault"
+	"github.com/coarsen/coarsen/internal/ptx"
+	"github.com/coarsen/coarsen/kernels"
+	engine "github.com/coarsen/coarsen/transform"
+)
+
+const (
+	version      = 1
+	maxFileBytes = 64 << 20
+	maxLineBytes = 1 << 20
+)
+
+// Seen is a launch that a program made.
+type Seen struct {
+	// GPU is the driver's name for the device, and Arch is 90 for sm_90.
+	GPU    string
+	Arch   int
+	Launch kernels.Launch
+	// Integers holds the arguments that may be sizes, by their place from 0.
+	Integers map[int]uint32
+	// Config, if not nil, is the user's choice.
+	Config *engine.Config
+}
+
+// Record holds the launches of each kernel, in the order in which they were first seen.
+type Record map[signature][]Seen
+
+// signature is a kernel's C++ name with its parameters. The entry's name will not do: for a kernel that is private
+// to its file, it may change from one build to the next.
+type signature string
+
+// Of returns the launches of an entry.
+func (r Record) Of(entry string) []Seen { return r[signature(ptx.Demangle(entry))] }
+
+type line struct {
+	Version     int            `json:"version"`
+	Entry       string         `json:"entry"`
+	GPU         string         `json:"gpu"`
+	Arch        int            `json:"arch"`
+	Grid        []uint32       `json:"grid"`
+	Block       []uint32       `json:"block"`
+	SharedBytes uint32         `json:"shared_bytes"`
+	Integers    map[int]uint32 `json:"integers"`
+	Config      string         `json:"config"`
+}
+
+// likeness is the same for launches that the run-time records only one of: sizes count by their highest bit.
+type likeness struct {
+	kernel signature
+	gpu    string
+	block  kernels.Dim3
+	sizes  [4]int
+}
+
+// Read reads a launch record. Of launches that are alike it keeps the last, but never drops a config for none.
+func Read(path string) (Record, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return nil, fault.Inputf("%s must be a plain file of at most %d MiB", path, maxFileBytes>>20)
+	}
+	record, places := Record{}, map[likeness]int{}
+	lines := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLineBytes)
+	for number := 1; lines.Scan(); number++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		kernel, seen, err := parse(lines.Bytes())
+		if err != nil {
+			return nil, fault.Inputf("%s:%d: %w", path, number, err)
+		}
+		l := seen.Launch
+		like := likeness{kernel, seen.GPU, l.Block, [4]int{bits.Len32(l.Grid[0]), bits.Len32(l.Grid[1]), bits.Len32(l.Grid[2]), bits.Len32(l.SharedBytes)}}
+		if at, ok := places[like]; !ok {
+			places[like], record[kernel] = len(record[kernel]), append(record[kernel], seen)
+		} else if seen.Config != nil || record[kernel][at].Config == nil {
+			record[kernel][at] = seen
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fault.Inputf("%s is not a launch record: %w", path, err)
+	}
+	if len(record) == 0 {
+		return nil, fault.Inputf("%s has no launches: run the program with COARSEN_RECORD set to it", path)
+	}
+	return record, nil
+}
+
+func parse(text []byte) (kernel signature, seen Seen, err error) {
+	var l line
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&l)
+	if _, rest := decoder.Token(); err == nil && rest != io.EOF {
+		err = errors.New("text follows the object")
+	}
+	switch {
+	case l.Version > version:
+		return "", seen, fmt.Errorf("this coarsen reads version %d of the launch record, not %d: update coarsen", version, l.Version)
+	case err != nil:
+		return "", seen, fmt.Errorf("%w; a launch record has one JSON object on each line", err)
+	case l.Version != version || l.Entry == "" || l.Arch <= 0 || len(l.Grid) != 3 || len(l.Block) != 3:
+		return "", seen, errors.New("a launch needs a version, an entry, an arch, and a grid and a block of three numbers each")
+	}
+	seen = Seen{GPU: l.GPU, Arch: l.Arch, Integers: l.Integers,
+		Launch: kernels.Launch{Grid: kernels.Dim3(l.Grid), Block: kernels.Dim3(l.Block), SharedBytes: l.SharedBytes}}
+	if l.Config != "" {
+		config, err := engine.ParseConfig(l.Config)
+		if err != nil {
+			return "", seen, err
+		}
+		seen.Config = &config
+	}
+	return signature(ptx.Demangle(l.Entry)), seen, seen.Launch.Check()
+}

@@ -1,0 +1,54 @@
+package standin
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// report writes the failures and, if asked, what each kernel got. It is one write, since builds run in parallel.
+func (u *unit) report(w io.Writer) {
+	var text strings.Builder
+	for _, k := range u.kernels {
+		if len(k.failures) > 0 {
+			Warn(&text, fmt.Errorf("%s: %w", u.source, k.failures[0]))
+		}
+		if u.Log {
+			fmt.Fprintf(&text, "coarsen: %s, sm_%d: %s:%s\n", u.source, k.Target(), k.Name(), k.summary())
+		}
+	}
+	_, _ = io.WriteString(w, text.String()) // there is nowhere else to say it
+}
+
+// whyLeftAlone returns "" if the kernel has a variant.
+func (k *kernel) whyLeftAlone() string {
+	switch {
+	case len(k.choices) == 0:
+		return k.leftAlone
+	case len(k.variants()) == 0:
+		return k.choices[0].reason
+	}
+	return ""
+}
+
+// summary has a line for each block, and for each grid from which the choice is another.
+func (k *kernel) summary() string {
+	if reason := k.whyLeftAlone(); reason != "" {
+		return fmt.Sprintf(" original (%s)", reason)
+	}
+	choices := slices.Clone(k.choices)
+	slices.SortStableFunc(choices, func(a, b choice) int {
+		return cmp.Or(cmp.Compare(a.gpu.name, b.gpu.name), slices.Compare(a.Block[:], b.Block[:]), cmp.Compare(a.Grid.Count(), b.Grid.Count()))
+	})
+	var text strings.Builder
+	for _, c := range slices.CompactFunc(choices, func(a, b choice) bool { return a.gpu == b.gpu && a.Block == b.Block && a.variant == b.variant }) {
+		config := "original"
+		if c.variant != nil {
+			config = c.variant.Config.ID()
+		}
+		fmt.Fprintf(&text, "\n  %s, block %v, from grid %v: %s (%s)", c.gpu.name, c.Block, c.Grid, config, c.reason)
+	}
+	return text.String()
+}

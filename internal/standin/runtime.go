@@ -1,0 +1,66 @@
+package standin
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/coarsen/coarsen/internal/toolchain"
+)
+
+//go:embed runtime
+var runtimeSources embed.FS
+
+// wrapOptions has the linker send the calls that runtime.c wraps to it.
+func wrapOptions() string {
+	return "--wrap=" + strings.Join([]string{
+		"cudaLaunchKernel", "cudaLaunchKernel_ptsz", "__cudaLaunchKernel", "__cudaLaunchKernel_ptsz", "cudaFuncGetAttributes",
+	}, ",--wrap=")
+}
+
+// LinkFlag is what a host compiler needs, beside the RuntimeObject, to link a program whose every launch can use variants.
+func LinkFlag() string { return "-Wl," + wrapOptions() }
+
+// RuntimeObject returns the path of the run-time for a link, compiled by a C or C++ compiler, or by the usual one if that is "".
+func RuntimeObject(ctx context.Context, compiler string) (string, error) {
+	return compileRuntime(ctx, compiler, "")
+}
+
+func compileRuntime(ctx context.Context, compiler, strength string) (string, error) {
+	return toolchain.BuildC(ctx, compiler, runtimeSources, "coarsen_runtime.o",
+		"-x", "c", "-std=gnu11", "-O2", "-fPIC", "-DSTRENGTH="+strength, "-c", "runtime.c")
+}
+
+// addRuntime links a weak copy of the run-time into each object that nvcc left, so that any linker will do.
+func addRuntime(ctx context.Context, steps steps) error {
+	if steps.hostLTO {
+		return nil
+	}
+	runtime, err := compileRuntime(ctx, steps.hostCompiler, "WEAK")
+	if err != nil {
+		return err
+	}
+	for _, object := range steps.objects {
+		if info, err := os.Lstat(object); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		// An absolute path is never taken for a flag. An object need not end in .o, so it goes straight to the linker.
+		if object, err = filepath.Abs(object); err != nil {
+			return err
+		}
+		joined := object + ".coarsen"
+		printed, err := exec.CommandContext(ctx, steps.hostCompiler, "-r", "-nostdlib", "-Xlinker", object, runtime, LinkFlag(), "-o", joined).CombinedOutput()
+		if err == nil {
+			err = os.Rename(joined, object)
+		}
+		if err != nil {
+			_ = os.Remove(joined) // it may not exist
+			return fmt.Errorf("%s -r: %w\n%s", steps.hostCompiler, err, printed)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+/* Appends launches to a launch record, which package launches reads. */
+
+/* Sizes that have the same highest bit count as one. */
+struct recorded {
+    struct recorded *next;
+    unsigned key[7];
+};
+
+static unsigned magnitude(unsigned n) { return n ? 32 - __builtin_clz(n) : 0; }
+
+/* Reports whether the kernel has had no launch like this one. */
+static bool is_new(struct kernel *k, const struct launch *l)
+{
+    const unsigned key[7] = {magnitude(l->grid[0]), magnitude(l->grid[1]), magnitude(l->grid[2]),
+                             l->block[0], l->block[1], l->block[2], magnitude(l->shared_bytes)};
+    pthread_mutex_lock(&kernels_lock);
+    struct recorded *r = k->recorded;
+    while (r && memcmp(r->key, key, sizeof key)) {
+        r = r->next;
+    }
+    const bool added = !r && (r = malloc(sizeof *r));
+    if (added) {
+        memcpy(r->key, key, sizeof key);
+        r->next = k->recorded;
+        k->recorded = r;
+    }
+    pthread_mutex_unlock(&kernels_lock);
+    return added;
+}
+
+static unsigned long long bits_of(const void *value, size_t bytes)
+{
+    unsigned long long bits = 0;
+    memcpy(&bits, value, bytes < sizeof bits ? bytes : sizeof bits);
+    return bits;
+}
+
+/* Only integers below 2^32 are written: they may be sizes, and cannot be addresses. A line is one write to the end
+ * of the file, so threads and processes can share it. */
+static void record_launch(const char *path, const struct kernel *k, const struct launch *l)
+{
+    char *line = NULL;
+    size_t length = 0;
+    FILE *text = open_memstream(&line, &length);
+    if (!text) {
+        return;
+    }
+    fprintf(text, "{\"version\": 1, \"entry\": \"%s\", \"gpu\": \"%s\", \"arch\": %u, \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], "
+                  "\"shared_bytes\": %zu, \"integers\": {",
+            k->entry, k->gpu, k->arch, l->grid[0], l->grid[1], l->grid[2], l->block[0], l->block[1], l->block[2], l->shared_bytes);
+    const char *separator = "";
+    for (size_t i = 0, n = k->ambiguous ? 0 : parameter_count(k); i < n; i++) {
+        const struct coarsen_parameter p = k->table->parameters[i];
+        if (p.kind == coarsen_integer && bits_of(l->arguments[i], p.bytes) >> 32 == 0) {
+            fprintf(text, "%s\"%zu\": %llu", separator, i, bits_of(l->arguments[i], p.bytes));
+            separator = ", ";
+        }
+    }
+    fputs("}}\n", text);
+    fclose(text);
+    const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file < 0 || write(file, line, length) != (ssize_t)length) {
+        fprintf(stderr, "coarsen: warning: COARSEN_RECORD: cannot write %s: %m\n", path);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    free(line);
+}

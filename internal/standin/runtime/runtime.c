@@ -1,0 +1,115 @@
+/* The run-time that coarsen nvcc links into a program. The linker's --wrap sends it the program's launches.
+ *
+ * Each object with kernels holds a weak copy, so that a link which coarsen has no part in still gets one. A link
+ * that wraps the launches itself adds a strong copy, because its wrapping turns the weak ones back on themselves.
+ * Every program and shared library has its own, which knows only the kernels that were linked into it. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "table.h"
+#include "driver.h"
+#include "kernels.h"
+#include "choose.h"
+#include "record.h"
+#include "workload.h"
+
+static struct {
+    bool read, enabled, log, graphs;
+    const char *record, *workloads;
+} settings;
+
+static const char *variable(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? strdup(value) : NULL;
+}
+
+static bool is_on(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value && strcmp(value, "0") && strcasecmp(value, "false");
+}
+
+static bool is_enabled(void)
+{
+    if (__atomic_load_n(&settings.read, __ATOMIC_ACQUIRE)) {
+        return settings.enabled;
+    }
+    pthread_mutex_lock(&kernels_lock);
+    if (!settings.read) {
+        const bool disabled = is_on("COARSEN_DISABLE");
+        settings.log = is_on("COARSEN_LOG");
+        settings.graphs = is_on("COARSEN_GRAPHS");
+        settings.record = variable("COARSEN_RECORD");
+        settings.workloads = variable("COARSEN_RECORD_WORKLOADS");
+        settings.enabled = !disabled && load_driver();
+        if (settings.log && !settings.enabled) {
+            fprintf(stderr, "coarsen: every launch runs the original (%s)\n", disabled ? "COARSEN_DISABLE is set" : "there is no driver for CUDA 12.3 or later");
+        }
+        __atomic_store_n(&settings.read, true, __ATOMIC_RELEASE);
+    }
+    pthread_mutex_unlock(&kernels_lock);
+    return settings.enabled;
+}
+
+static int launch(launcher *original, bool is_handle, bool per_thread, const void *key, dim3 grid, dim3 block, void **arguments,
+                  size_t shared_bytes, void *stream)
+{
+    struct kernel *k = is_enabled() ? find_kernel(key, is_handle) : NULL;
+    if (!k) {
+        return original(key, grid, block, arguments, shared_bytes, stream);
+    }
+    const struct launch l = {
+        {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, shared_bytes, per_thread && !stream ? PER_THREAD_STREAM : stream,
+    };
+    struct workload *w = NULL;
+    if ((settings.record || settings.workloads) && k->table && (arguments || !parameter_count(k)) && is_valid(k, &l) && is_new(k, &l)) {
+        if (settings.record) {
+            record_launch(settings.record, k, &l);
+        }
+        w = settings.workloads ? begin_workload(settings.workloads, k, &l) : NULL;
+    }
+    const char *config = NULL, *reason = launch_variant(k, &l, settings.graphs, &config);
+    const int status = reason ? original(key, grid, block, arguments, shared_bytes, stream) : 0;
+    if (settings.log) {
+        fprintf(stderr, reason ? "coarsen: %s grid %u,%u,%u block %u,%u,%u: original (%s)\n" : "coarsen: %s grid %u,%u,%u block %u,%u,%u: %s\n",
+                k->table ? k->table->name : k->entry, grid.x, grid.y, grid.z, block.x, block.y, block.z, reason ? reason : config);
+    }
+    if (w) {
+        end_workload(w, k, &l, !status);
+    }
+    return status;
+}
+
+#define WRAPPER __attribute__((visibility("hidden"))) STRENGTH
+#define WRAP(name, is_handle, per_thread)                                                                                  \
+    WEAK launcher __real_##name;                                                                                           \
+    WRAPPER int __wrap_##name(const void *key, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, void *stream) \
+    {                                                                                                                      \
+        return launch(__real_##name, is_handle, per_thread, key, grid, block, arguments, shared_bytes, stream);            \
+    }
+
+WRAP(cudaLaunchKernel, false, false)
+WRAP(cudaLaunchKernel_ptsz, false, true)
+WRAP(__cudaLaunchKernel, true, false)
+WRAP(__cudaLaunchKernel_ptsz, true, true)
+
+/* Programs call this to load a kernel before another one blocks the GPU, so it must load the variants too. */
+WEAK int __real_cudaFuncGetAttributes(void *attributes, const void *key);
+WRAPPER int __wrap_cudaFuncGetAttributes(void *attributes, const void *key)
+{
+    const int status = __real_cudaFuncGetAttributes(attributes, key);
+    if (!status && is_enabled()) {
+        find_kernel(key, false);
+    }
+    return status;
+}

@@ -1,0 +1,73 @@
+package standin
+
+import (
+	"cmp"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// steps is what nvcc --dryrun says it would do.
+type steps struct {
+	// profile holds the variables that nvcc.profile sets.
+	profile map[string]string
+	// objects are compiled from CUDA files, and may be temporary.
+	objects []string
+	// targets lists the PTX architectures as nvcc does: "800,900".
+	targets      string
+	hostCompiler string
+	// links is set if a program or a shared library is linked.
+	links bool
+	// hostLTO is set if the objects hold the host compiler's own form of code.
+	hostLTO bool
+}
+
+func readSteps(listing string) steps {
+	var (
+		assignment = regexp.MustCompile(`^([A-Z][A-Z_]*)=(.*)`)
+		compiling  = regexp.MustCompile(`\.cudafe1\.cpp" -o "(.*)"( +> \S+ 2>\S+)? *$`) // with --threads, the output is redirected
+		targets    = regexp.MustCompile(`-D__CUDA_ARCH_LIST__=([\d,]+)`)
+	)
+	s := steps{profile: map[string]string{}}
+	for line := range strings.Lines(listing) {
+		step, ok := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "#$ ")
+		if !ok {
+			continue
+		}
+		if m := assignment.FindStringSubmatch(step); m != nil {
+			// nvcc also echoes the user's NVCC_APPEND_FLAGS and the like, with quotes added.
+			if !strings.HasPrefix(m[1], "NVCC_") {
+				s.profile[m[1]] = m[2]
+			}
+			continue
+		}
+		switch m := compiling.FindStringSubmatch(step); {
+		case m != nil && strings.Contains(step, " -c "):
+			s.objects, s.hostLTO = append(s.objects, m[1]), strings.Contains(step, " -flto")
+			if m := targets.FindStringSubmatch(step); m != nil {
+				s.targets = m[1]
+			}
+		case strings.Contains(step, " -Wl,--start-group ") && !strings.Contains(step, " -r "):
+			s.links = true
+		default:
+			continue
+		}
+		program, _, _ := strings.Cut(step, " -")
+		program = strings.ReplaceAll(strings.TrimSpace(program), `"`, "")
+		if s.hostCompiler = cmp.Or(findIn(s.profile["PATH"], program), program); strings.Contains(program, "/") {
+			s.hostCompiler, _ = filepath.Abs(program) // if there is no current folder, nvcc fails too
+		}
+	}
+	return s
+}
+
+// findIn returns the path of a program in a list of folders, or "".
+func findIn(folders, program string) string {
+	for _, folder := range filepath.SplitList(folders) {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) {
+			return path
+		}
+	}
+	return ""
+}
