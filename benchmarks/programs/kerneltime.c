@@ -46,8 +46,14 @@ static void after_copy(void *unused, CUpti_CallbackDomain domain, CUpti_Callback
     const CUpti_CallbackData *call = data;
     const cudaMemcpy_v3020_params *copy = call->functionParams;
     if (call->callbackSite == CUPTI_API_EXIT && copy->kind == cudaMemcpyDeviceToHost) {
-        for (size_t i = 0; i < copy->count; i++) {
-            digest = (digest ^ ((const unsigned char *)copy->dst)[i]) * 1099511628211ull;
+        for (size_t at = 0; at < copy->count; at += sizeof digest) {
+            unsigned long long word = 0;
+            if (at + sizeof word <= copy->count) {
+                memcpy(&word, (const char *)copy->dst + at, sizeof word);
+            } else {
+                memcpy(&word, (const char *)copy->dst + at, copy->count - at);
+            }
+            digest = ((digest << 29 | digest >> 35) ^ word) * 1099511628211ull;
         }
     }
 }

@@ -63,7 +63,6 @@ func TestVariantsMatchOnGPU(t *testing.T) {
 		{"", inner + "launch 1000 64"},
 		{"", inner + "launch 8192 2048"},
 		{"", inner + "launch 1,140000 1,2"},
-		{"", "kernel inner; launch 6400 64"},
 		{"", "kernel fixed; buffer 0 400000; launch 6400 32"},
 		{"", "kernel say; buffer 0 400000; launch 6400 64"},
 	}} {

@@ -5,7 +5,7 @@ const void *kernel();
 
 int main(int argc, char **)
 {
-    int *data = numbers(N), n = 4 * N;
+    int *data = numbers(N), n = 4 * N - 5;
     void *arguments[] = {&data, &n};
     if (argc == 1)
         launch(data);
