@@ -16,11 +16,11 @@ import (
 
 // buildSettings are flags that only the settings can set, since every argument is nvcc's.
 type buildSettings struct {
-	gpu              parsed[string]
-	model            string
-	launches         parsed[launches.Record]
-	include, exclude parsed[standin.Patterns]
-	embedPTX, log    parsed[bool]
+	gpu                    parsed[string]
+	model                  string
+	launches               parsed[launches.Record]
+	include, exclude       parsed[standin.Patterns]
+	inexact, embedPTX, log parsed[bool]
 }
 
 func (s *buildSettings) define(cmd *cobra.Command) {
@@ -30,6 +30,7 @@ func (s *buildSettings) define(cmd *cobra.Command) {
 	s.launches.define(cmd, "launches", "", launches.Read, "")
 	s.include.define(cmd, "include", "", standin.ParsePatterns, "")
 	s.exclude.define(cmd, "exclude", "", standin.ParsePatterns, "")
+	s.inexact.define(cmd, "inexact", "", parseSwitch, "")
 	s.embedPTX.define(cmd, "embed_ptx", "", parseSwitch, "")
 	s.log.define(cmd, "log", "", parseSwitch, "")
 	cmd.InitDefaultHelpFlag()
@@ -51,7 +52,7 @@ func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
 	predicting, err := predictOptions(s.gpu.value, s.model)
 	return standin.Options{
 		GPU: predicting.GPU, Model: predicting.Model, Launches: s.launches.value,
-		Include: s.include.value, Exclude: s.exclude.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
+		Include: s.include.value, Exclude: s.exclude.value, Inexact: s.inexact.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
 	}, err
 }
 
@@ -69,6 +70,7 @@ While building (these are also keys of ` + settings.File + `):
   COARSEN_LAUNCHES=FILE         prepare just the launches in this record
   COARSEN_INCLUDE=A,B*          prepare only these kernels
   COARSEN_EXCLUDE=A,B*          leave these alone
+  COARSEN_INEXACT=1             allow variants that may round a float differently
   COARSEN_EMBED_PTX=1           let the program record workloads
   COARSEN_LOG=1                 say what each kernel got, and why
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/coarsen/coarsen/internal/analysis"
 	"github.com/coarsen/coarsen/internal/ptx"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
@@ -17,9 +16,6 @@ import (
 
 // asGood is the share of the best predicted speedup at which a variant that is there already serves another shape too.
 const asGood = 0.97
-
-// firstWithoutLockstep is the architecture from which the threads of a warp may run apart.
-const firstWithoutLockstep = 70
 
 // kernel is a kernel with what was chosen for it.
 type kernel struct {
@@ -31,12 +27,13 @@ type kernel struct {
 	failures  []error
 }
 
-// choice is what a shape gets.
+// choice is what a shape gets, and why.
 type choice struct {
 	shape
-	// variant is nil for the original.
+	config transform.Config
+	reason string
+	// variant is nil for the original, and until it is built.
 	variant *transform.Variant
-	reason  string
 }
 
 // variants lists each variant once.
@@ -50,7 +47,14 @@ func (k *kernel) variants() []*transform.Variant {
 	return variants
 }
 
-func (u *unit) prepare(k *kernel) {
+// fail leaves a shape alone, with a warning.
+func (k *kernel) fail(s shape, err error) choice {
+	k.failures = append(k.failures, fmt.Errorf("%s is left alone at grid %v and block %v: %w", k.Name(), s.Grid, s.Block, err))
+	return choice{shape: s, reason: "coarsen failed"}
+}
+
+// decide gives each of a kernel's shapes a config.
+func (u *unit) decide(k *kernel) {
 	shapes, leftAlone := u.shapes(k)
 	k.leftAlone = leftAlone
 	// Large launches matter most, so they choose first.
@@ -58,77 +62,41 @@ func (u *unit) prepare(k *kernel) {
 	for _, s := range shapes {
 		c, err := k.choose(s, u.Model)
 		if err != nil {
-			k.failures = append(k.failures, fmt.Errorf("%s is left alone at grid %v and block %v: %w", k.Name(), s.Grid, s.Block, err))
-			c = choice{shape: s, reason: "coarsen failed"}
+			c = k.fail(s, err)
 		}
 		k.choices = append(k.choices, c)
 	}
 }
 
-func (k *kernel) choose(s shape, m *model.Model) (c choice, err error) {
-	c.shape = s
-	if s.config != nil {
-		if c.reason = "the launch record says so"; *s.config != transform.Original {
-			c.variant, err = k.variant(s.Launch, *s.config)
-		}
-		return c, err
+func (k *kernel) choose(s shape, m *model.Model) (choice, error) {
+	if s.given != nil {
+		return choice{shape: s, config: *s.given, reason: "the launch record says so"}, nil
 	}
 	p, err := predict.Choose(k.Kernel, s.Launch, predict.Options{GPU: s.gpu.name, Model: m, Scalars: k.scalars(s.integers)})
 	switch {
 	case err != nil:
-		return c, err
+		return choice{}, err
 	case p.Verdict == model.NoCandidates && len(p.Refusals) > 0:
-		c.reason = p.Refusals[0].Error()
-		return c, nil
+		return choice{shape: s, reason: p.Refusals[0].Error()}, nil
 	case p.Chosen.Config == transform.Original:
-		c.reason = p.Verdict.String()
-		return c, nil
+		return choice{shape: s, reason: p.Verdict.String()}, nil
 	}
 	chosen := p.Chosen
 	if at := slices.IndexFunc(p.Candidates, func(other predict.Candidate) bool {
-		return other.Speedup >= asGood*chosen.Speedup && k.existing(s.Block, other.Config) != nil
+		return other.Config != transform.Original && other.Speedup >= asGood*chosen.Speedup && k.first(s.Block, other.Config) != nil
 	}); at >= 0 && p.Verdict == model.GainLikely {
 		chosen = p.Candidates[at]
 	}
-	c.reason = fmt.Sprintf("predicted %.2fx", chosen.Speedup)
-	c.variant, err = k.variant(s.Launch, chosen.Config)
-	if refusal, ok := err.(unsuited); ok { //nolint:errorlint // it is never wrapped
-		return choice{shape: s, reason: string(refusal)}, nil
-	}
-	return c, err
+	return choice{shape: s, config: chosen.Config, reason: fmt.Sprintf("predicted %.2fx", chosen.Speedup)}, nil
 }
 
-// unsuited says why a kernel that the engine can transform gets no variant in a program.
-type unsuited string
-
-func (u unsuited) Error() string { return string(u) }
-
-func (k *kernel) existing(block kernels.Dim3, config transform.Config) *transform.Variant {
-	for _, c := range k.choices {
-		if c.variant != nil && c.Block == block && c.variant.Config == config {
-			return c.variant
-		}
+// first returns the first choice of a config for a block, or nil. Its variant serves all the others, since the code
+// holds for any grid and any amount of dynamic shared memory.
+func (k *kernel) first(block kernels.Dim3, config transform.Config) *choice {
+	if at := slices.IndexFunc(k.choices, func(c choice) bool { return c.Block == block && c.config == config }); at >= 0 {
+		return &k.choices[at]
 	}
 	return nil
-}
-
-// variant writes a variant once for each block. Its code holds for any amount of dynamic shared memory.
-func (k *kernel) variant(launch kernels.Launch, config transform.Config) (*transform.Variant, error) {
-	if v := k.existing(launch.Block, config); v != nil {
-		return v, nil
-	}
-	plan, err := transform.Analyse(k.Kernel, launch)
-	if err != nil {
-		return nil, err
-	}
-	switch needs := (*analysis.Kernel)(plan).Needs(); {
-	case needs.Resident:
-		return nil, unsuited("cooperative launches run the original")
-	case k.Target() < firstWithoutLockstep && (needs.Blocks || needs.Warps):
-		return nil, unsuited("code for a GPU before sm_70 may rely on lockstep; compile with -arch=sm_70 or later")
-	}
-	identity := fmt.Sprint(k.Hash(), launch.Block, config, transform.EngineVersion)
-	return plan.ApplyAs(config, k.Entry()+"_coarse_"+digest(identity))
 }
 
 func (k *kernel) scalars(integers map[int]uint32) kernels.Scalars {

@@ -33,6 +33,8 @@ type Options struct {
 	Launches launches.Record
 	// Include is empty for all kernels.
 	Include, Exclude Patterns
+	// Inexact allows variants of kernels whose rounding cannot be pinned.
+	Inexact bool
 	// EmbedPTX lets the program record workloads.
 	EmbedPTX bool
 	// Log asks for a report on each kernel.
@@ -71,7 +73,7 @@ func Prepare(ctx context.Context, cicc []string, options Options, stderr io.Writ
 		return fmt.Errorf("%s is left alone: %w", u.source, err)
 	}
 	u.choose(slices.Contains(cicc, "-olto"))
-	if err := u.dropUnfit(ctx); err != nil {
+	if err := u.build(ctx); err != nil {
 		Warn(stderr, fmt.Errorf("%s is left alone: %w", u.source, err))
 	}
 	u.report(stderr)
@@ -95,7 +97,7 @@ func (u *unit) choose(linkTimeOptimised bool) {
 		case linkTimeOptimised:
 			k.leftAlone = "it is compiled for link-time optimisation"
 		default:
-			group.Go(func() error { u.prepare(k); return nil })
+			group.Go(func() error { u.decide(k); return nil })
 		}
 	}
 	_ = group.Wait() // a kernel keeps its own failures

@@ -20,8 +20,8 @@ type shape struct {
 	kernels.Launch
 	gpu      device
 	integers map[int]uint32
-	// config, if not nil, overrides the model.
-	config *transform.Config
+	// given, if not nil, overrides the model.
+	given *transform.Config
 }
 
 // device is a GPU of the table to predict for, and the architecture of those that may use the prediction.
@@ -98,7 +98,7 @@ const (
 
 // commonLaunches guesses how a kernel is launched from the ids that it reads and its launch bounds.
 func commonLaunches(k *kernel, module *ptx.Module) []kernels.Launch {
-	blockDims, gridDims, dynamic := 1, 1, false
+	blockDims, gridDims, dynamic := 1, [3]bool{}, false
 	for _, statement := range k.function.Body {
 		if in, ok := statement.(*ptx.Instruction); ok {
 			in.Inputs(func(o *ptx.Operand) {
@@ -106,7 +106,7 @@ func commonLaunches(k *kernel, module *ptx.Module) []kernels.Launch {
 				case ptx.ThreadID:
 					blockDims = max(blockDims, d+1)
 				case ptx.BlockID:
-					gridDims = max(gridDims, d+1)
+					gridDims[d] = true
 				default:
 					v := module.Variable(o.Name)
 					dynamic = dynamic || v != nil && v.IsDynamicShared()
@@ -121,9 +121,11 @@ func commonLaunches(k *kernel, module *ptx.Module) []kernels.Launch {
 	}
 	var all []kernels.Launch
 	for _, block := range blocks {
-		dims := gridDims
-		if blockDims == 3 {
-			dims = min(dims, 1+strings.Count(block.String(), ","))
+		var dims []int
+		for d, read := range gridDims {
+			if read && (blockDims < 3 || block[d] > 1) {
+				dims = append(dims, d)
+			}
 		}
 		for power := fewestThreads; power <= mostThreads; power += 2 {
 			launch := kernels.Launch{Grid: evenGrid(math.Exp2(float64(power)), block, dims), Block: block}
@@ -148,14 +150,18 @@ func boundOf(f *ptx.Function) (kernels.Dim3, bool) {
 	return bound, ok
 }
 
-// evenGrid spreads threads equally over the first dims dimensions.
-func evenGrid(threads float64, block kernels.Dim3, dims int) kernels.Dim3 {
-	for _, size := range block[dims:] {
-		threads /= float64(size)
+// evenGrid spreads threads equally over some dimensions. With none, it takes x.
+func evenGrid(threads float64, block kernels.Dim3, dims []int) kernels.Dim3 {
+	if len(dims) == 0 {
+		dims = []int{0}
+	}
+	threads /= float64(block.Count())
+	for _, d := range dims {
+		threads *= float64(block[d])
 	}
 	grid := kernels.Dim3{1, 1, 1}
-	for d := range dims {
-		grid[d] = uint32(max(1, math.Round(math.Pow(threads, 1/float64(dims))/float64(block[d]))))
+	for _, d := range dims {
+		grid[d] = uint32(max(1, math.Round(math.Pow(threads, 1/float64(len(dims)))/float64(block[d]))))
 	}
 	return grid
 }

@@ -28,6 +28,7 @@ const (
 	selfVariable    = "COARSEN_STANDIN_SELF"
 	folderVariable  = "COARSEN_STANDIN_FOLDER"
 	targetsVariable = "COARSEN_STANDIN_TARGETS"
+	ptxasVariable   = "COARSEN_STANDIN_PTXAS"
 	// activeVariable is set for every nvcc that is run, to catch one that leads back here.
 	activeVariable = "COARSEN_STANDIN"
 )
@@ -152,7 +153,8 @@ func replaceCicc(folder string, steps steps) (flags, env []string, err error) {
 		env = append(env, name+"="+value)
 	}
 	env = append(env, "CICC_PATH="+folder, "PATH="+folder+":"+steps.profile["PATH"],
-		ciccVariable+"="+cicc, selfVariable+"="+self, folderVariable+"="+folder, targetsVariable+"="+steps.targets)
+		ciccVariable+"="+cicc, selfVariable+"="+self, folderVariable+"="+folder, targetsVariable+"="+steps.targets,
+		ptxasVariable+"="+strings.Join(steps.ptxasFlags, " "))
 	err = errors.Join(os.Mkdir(filepath.Join(folder, tablesFolder), 0o700), os.WriteFile(filepath.Join(folder, "cicc"), []byte(ciccScript), 0o700))
 	return []string{"--dont-use-profile", "--libdevice-directory", steps.profile["NVVMIR_LIBRARY_DIR"]}, env, err
 }

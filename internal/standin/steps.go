@@ -15,7 +15,9 @@ type steps struct {
 	// objects are compiled from CUDA files, and may be temporary.
 	objects []string
 	// targets lists the PTX architectures as nvcc does: "800,900".
-	targets      string
+	targets string
+	// ptxasFlags are those of ptxas's flags that change the code it writes.
+	ptxasFlags   []string
 	hostCompiler string
 	// links is set if a program or a shared library is linked.
 	links bool
@@ -28,6 +30,7 @@ func readSteps(listing string) steps {
 		assignment = regexp.MustCompile(`^([A-Z][A-Z_]*)=(.*)`)
 		compiling  = regexp.MustCompile(`\.cudafe1\.cpp" -o "(.*)"( +> \S+ 2>\S+)? *$`) // with --threads, the output is redirected
 		targets    = regexp.MustCompile(`-D__CUDA_ARCH_LIST__=([\d,]+)`)
+		ptxasFlag  = regexp.MustCompile(`(-O|--opt-level|-?-fmad|-?-maxrregcount)[ =]?\w+|--compile-only`)
 	)
 	s := steps{profile: map[string]string{}}
 	for line := range strings.Lines(listing) {
@@ -48,6 +51,10 @@ func readSteps(listing string) steps {
 			if m := targets.FindStringSubmatch(step); m != nil {
 				s.targets = m[1]
 			}
+		case strings.HasPrefix(step, "ptxas "):
+			flags, _, _ := strings.Cut(step, ` "`)
+			s.ptxasFlags = ptxasFlag.FindAllString(flags, -1)
+			continue
 		case strings.Contains(step, " -Wl,--start-group ") && !strings.Contains(step, " -r "):
 			s.links = true
 		default:

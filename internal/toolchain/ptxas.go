@@ -49,24 +49,28 @@ func Assemble(ctx context.Context, ptxText, entry string, arch int) (*Cubin, err
 	return &Cubin{image, reports[entry]}, nil
 }
 
-// Resources runs the ptxas at path on some entries of a module, for the module's own target, and returns what each needs.
-func Resources(ctx context.Context, path, ptxText string, entries []string, relocatable bool) (map[string]Report, error) {
+// Assembler is a ptxas, with the flags that a build gives it.
+type Assembler struct {
+	Path  string
+	Flags []string
+}
+
+// Assemble assembles some entries of a module, for the module's own target, and returns the cubin and what each needs.
+func (a Assembler) Assemble(ctx context.Context, ptxText string, entries []string) ([]byte, map[string]Report, error) {
 	m := targetDirective().FindStringSubmatch(ptxText)
 	if m == nil {
-		return nil, errors.New("the PTX has no target")
+		return nil, nil, errors.New("the PTX has no target")
 	}
-	args := []string{"-v", "-arch", m[1] + m[2], "--options-file", "entries", "-o", "module.cubin", "module.ptx"}
-	if relocatable {
-		args = append(args, "--compile-only")
-	}
-	_, log, err := job{
-		tool: Ptxas, path: path, subject: "the PTX with variants", args: args, output: "module.cubin",
+	image, log, err := job{
+		tool: Ptxas, path: a.Path, subject: "the PTX with variants", output: "module.cubin",
+		args:  append([]string{"-v", "-arch", m[1] + m[2], "--options-file", "entries", "-o", "module.cubin", "module.ptx"}, a.Flags...),
 		files: map[string]string{"module.ptx": ptxText, "entries": "--entry=" + strings.Join(entries, ",")},
 	}.run(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return readReports(log, entries)
+	reports, err := readReports(log, entries)
+	return image, reports, err
 }
 
 var (

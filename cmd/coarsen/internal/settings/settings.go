@@ -26,7 +26,7 @@ const (
 )
 
 // keys are the flags that are also settings.
-var keys = []string{"device", "embed_ptx", "exclude", "gpu", "include", "launches", "log", "model", "timeout", "top"}
+var keys = []string{"device", "embed_ptx", "exclude", "gpu", "include", "inexact", "launches", "log", "model", "timeout", "top"}
 
 // Apply sets those of the command's flags that are settings, unless the command line did.
 func Apply(cmd *cobra.Command) error {
