@@ -24,6 +24,7 @@ type Dataset struct {
 	workloadAt map[workloadKey]int
 	deviceAt   map[string]int
 	texts      map[string]string
+	runs       []TuningRun
 }
 
 type workloadKey struct{ kernel, hash string }

@@ -21,8 +21,25 @@ const (
 
 func journalHeader() []byte { return fmt.Appendf(nil, "%s%d\n", journalMagic, FormatVersion) }
 
-func encodeLine(r row) ([]byte, error) {
-	text, err := json.Marshal(r)
+// entry is a line of a journal: a row, or a record of tuning, which Parquet does not keep.
+type entry struct {
+	row
+	Run   *TuningRun `json:"tuning,omitempty"`
+	Trial *Trial     `json:"trial,omitempty"`
+}
+
+func (d *Dataset) addEntry(e entry) error {
+	switch {
+	case e.Run != nil:
+		return d.addRun(*e.Run)
+	case e.Trial != nil:
+		return d.addTrial(*e.Trial)
+	}
+	return d.addRow(e.row)
+}
+
+func encodeLine(e entry) ([]byte, error) {
+	text, err := json.Marshal(e)
 	if err != nil {
 		return nil, err
 	}
@@ -34,11 +51,11 @@ func (d *Dataset) addLine(line []byte) error {
 	if sum, err := strconv.ParseUint(string(digits), 16, 32); err != nil || uint32(sum) != crc32.ChecksumIEEE(text) {
 		return errors.New("the record does not match its checksum")
 	}
-	var r row
-	if err := json.Unmarshal(text, &r); err != nil {
+	var e entry
+	if err := json.Unmarshal(text, &e); err != nil {
 		return err
 	}
-	return d.addRow(r)
+	return d.addEntry(e)
 }
 
 // readJournal adds a journal's records, and returns the length of its whole lines.
@@ -79,7 +96,7 @@ func (d *Dataset) writeJournal(w io.Writer) error {
 		return err
 	}
 	for r := range d.rows() {
-		line, err := encodeLine(r)
+		line, err := encodeLine(entry{row: r})
 		if err != nil {
 			return err
 		}

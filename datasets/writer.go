@@ -76,17 +76,33 @@ func (w *Writer) AddDevice(d Device) error { return w.add(row{Device: &d}) }
 // Add records a measurement whose workload and device are recorded.
 func (w *Writer) Add(m Measurement) error { return w.add(row{Measurement: &m}) }
 
-func (w *Writer) add(r row) error {
+// AddTuningRun records a run without its trials. If the file has a run with its ID, that is returned, with them.
+func (w *Writer) AddTuningRun(run TuningRun) (TuningRun, error) {
+	err := w.write(entry{Run: &run})
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if runs := w.dataset.TuningRuns(); err == nil {
+		run = runs[len(runs)-1]
+	}
+	return run, err
+}
+
+// AddTrial records a trial of the run that was added last.
+func (w *Writer) AddTrial(t Trial) error { return w.write(entry{Trial: &t}) }
+
+func (w *Writer) add(r row) error { return w.write(entry{row: r}) }
+
+func (w *Writer) write(r entry) error {
 	line, err := encodeLine(r)
 	if err != nil {
 		return err
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.failed != nil || w.dataset.holds(r) {
+	if w.failed != nil || w.dataset.holds(r.row) {
 		return w.failed
 	}
-	if err := w.dataset.addRow(r); err != nil {
+	if err := w.dataset.addEntry(r); err != nil {
 		return fmt.Errorf("%s: %w", w.file.Name(), err)
 	}
 	if _, w.failed = w.file.Write(line); w.failed == nil && r.Measurement != nil {

@@ -33,7 +33,7 @@ type value struct {
 // The keys that describe a value.
 var (
 	contentKeys = []string{"value", "random", "pattern", "permutation", "file"}
-	bufferKeys  = []string{"count", "random", "pattern", "permutation", "file", "seed", "offset", "output", "tolerance"}
+	bufferKeys  = []string{"count", "random", "pattern", "permutation", "file", "seed", "offset", "output", "tolerance", "expected"}
 	valueKeys   = slices.Concat([]string{"name", "type", "value"}, bufferKeys, []string{"fields", "align", "into", "at_byte"})
 )
 
@@ -65,7 +65,7 @@ func (r *valueReader) readArguments(list node) {
 		}
 		w.Launch.SharedBytes = uint32(localBytes)
 	}
-	if !slices.ContainsFunc(w.Buffers, func(b *Buffer) bool { return b.Output }) {
+	if len(w.Arguments) > 0 && !slices.ContainsFunc(w.Buffers, func(b *Buffer) bool { return b.Output }) {
 		list.fail("no buffer is an output, so there would be nothing to check: add \"output: true\" to each that the kernel writes")
 	}
 }
@@ -202,7 +202,29 @@ func (r *valueReader) readBuffer(spec record, name string) *Buffer {
 		b.Tolerance = r.readTolerance(n)
 	}
 	r.readContents(spec, e, b)
+	if n := spec.get("expected"); n.present() {
+		r.readExpected(n, e, b)
+	}
 	return b
+}
+
+// readExpected reads the name of a file, or contents as a buffer gives them.
+func (r *valueReader) readExpected(n node, e elementType, b *Buffer) {
+	if !b.Output {
+		n.fail("%s is expected to change but is not an output: add \"output: true\"", b.Name)
+	}
+	// Its random stream is not counted, so that the buffers after it keep theirs.
+	apart, expected := *r, &Buffer{Name: b.Name, Type: b.Type, Count: b.Count}
+	if n.isMap() {
+		spec := n.record(append([]string{"seed"}, contentKeys...)...)
+		spec.values["count"] = n
+		apart.readContents(spec, e, expected)
+	} else {
+		apart.readData(n, true, expected)
+	}
+	if r.workload.checks {
+		b.Expected = expected
+	}
 }
 
 func (r *valueReader) readTolerance(n node) Tolerance {

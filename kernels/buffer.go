@@ -17,6 +17,8 @@ type Buffer struct {
 	Output bool
 	// Tolerance applies to an output whose bits differ from the original's.
 	Tolerance Tolerance
+	// Expected, in a workload that Checker returned, may hold what an output must become.
+	Expected *Buffer
 
 	contents contents
 }

@@ -22,19 +22,31 @@ type size struct {
 	used map[string]bool
 }
 
-// newSize takes definitions in rising order of precedence.
-func newSize(label string, definitions []node) *size {
+// newSize takes definitions in rising order of precedence, and the values of the parameters.
+func newSize(label string, definitions []node, parameters map[string]float64) *size {
 	s := &size{label, map[string]node{}, map[string]float64{}, map[string]bool{}, map[string]bool{}}
+	maps.Copy(s.values, parameters)
 	for _, d := range definitions {
+		if _, ok := parameters[d.key]; ok {
+			d.fail("%s is both a variable and a parameter: rename one", d.key)
+		}
 		if !isVariableName(d.key) {
 			d.fail("%q cannot name a variable: use letters, digits and _, but not i, which is the index in patterns; inside { }, put a space after each colon and quote a value that has a comma", d.key)
 		}
 		s.definitions[d.key] = d
 	}
-	for _, d := range definitions {
-		s.variable(d.key)
-	}
 	return s
+}
+
+// definition returns the formula of a variable, which then counts as used.
+func (s *size) definition(name string) (node, error) {
+	d, ok := s.definitions[name]
+	if !ok {
+		known := slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(s.definitions)), maps.Keys(s.values))))
+		return d, fmt.Errorf("%q is not defined%s%s: give it a value under sizes or variables", name, s.where(), suggest(name, slices.Compact(known)))
+	}
+	s.used[name] = true
+	return d, nil
 }
 
 func isVariableName(name string) bool {
@@ -64,11 +76,11 @@ func (s *size) formula(n node, text string, indexed bool) (formula.Formula, []fl
 		if indexed && name == "i" {
 			return formula.Index, nil
 		}
-		if _, ok := s.definitions[name]; !ok {
-			return nil, fmt.Errorf("%q is not defined%s%s: give it a value under sizes or variables",
-				name, s.where(), suggest(name, slices.Sorted(maps.Keys(s.definitions))))
+		if _, err := s.definition(name); err != nil {
+			if _, isParameter := s.values[name]; !isParameter {
+				return nil, err
+			}
 		}
-		s.used[name] = true
 		v := s.variable(name)
 		used = append(used, v)
 		return formula.Constant(v), nil

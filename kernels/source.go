@@ -20,6 +20,7 @@ func (p place) errorf(format string, args ...any) error {
 
 // source is the kernel that the sizes of one workload file share.
 type source struct {
+	path                  string
 	load                  func(ctx context.Context, arch int) (*Kernel, error)
 	launchAt, argumentsAt place
 

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+
+	"github.com/coarsen/coarsen/internal/space"
 )
 
 // Workload is one kernel at one size: all that is needed to run it. It is not
@@ -34,7 +36,16 @@ type Workload struct {
 	// Constants are copied into the module before a launch.
 	Constants []Constant
 
+	// Search is how the file asks to be tuned.
+	Search Search
+
 	source *source
+	// The rest serves to read the workload again: at another setting, or as what the settings are checked against.
+	file        *workloadFile
+	definitions []node
+	space       *space.Space
+	setting     []int
+	checks      bool
 }
 
 // Argument is the value of one parameter: a scalar, a pointer or a struct.
@@ -136,6 +147,9 @@ func (w *Workload) Hash() string {
 	}
 	for _, b := range w.Buffers {
 		text = fmt.Appendln(text, "buffer", b.Type, b.Count, b.Offset, b.Output, b.Tolerance, b.contents.identity)
+		if b.Expected != nil {
+			text = fmt.Appendln(text, "expected", b.Expected.contents.identity)
+		}
 	}
 	for _, c := range w.Constants {
 		text = fmt.Appendln(text, "constant", c.Name, sha256.Sum256(c.Data))

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/coarsen/coarsen/internal/space"
 )
 
 const (
@@ -48,6 +52,12 @@ type workloadFile struct {
 	data map[string]*dataFile
 	// budget is how many more values the sizes may evaluate between them.
 	budget int
+	load   loader
+	// defaults has the index of each parameter's default, or -1.
+	parameters []space.Parameter
+	defaults   []int
+	// mutex guards the document once it is loaded, for reading it again.
+	mutex sync.Mutex
 }
 
 // readWorkloads reads the text of a workload file. name is used in messages, and
@@ -63,15 +73,16 @@ func readWorkloads(name string, data []byte, absolute string, load loader) ([]*W
 			entry.fail("this coarsen reads version %s of the workload format, not %s: update coarsen, or correct the version", workloadVersion, entry.text())
 		}
 	}
-	f := &workloadFile{data: map[string]*dataFile{}, budget: 10 * maxNodes, record: root.record(
+	f := &workloadFile{data: map[string]*dataFile{}, budget: 10 * maxNodes, load: load, record: root.record(
 		"version", "name", "family", "origin", "source", "kernel", "compile", "variables", "sizes", "tiny_sizes", "reference",
-		"grid", "block", "shared", "cooperative", "buffers", "arguments", "constants")}
+		"grid", "block", "shared", "cooperative", "buffers", "arguments", "constants", "parameters", "constraints", "check", "search")}
 	f.get("version").required(workloadVersion)
 	f.common.File = absolute
 	f.common.Name = cmp.Or(readLabel(f.get("name"), f.get("name").text()), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
 	f.common.Family = cmp.Or(readLabel(f.get("family"), f.get("family").text()), f.common.Name)
 	f.common.Origin = readOrigin(f.get("origin"))
-	f.common.source = f.readSource(load)
+	f.parameters, f.defaults = f.readParameters()
+	f.common.Search, f.common.file = f.readSearch(), f
 	workloads := f.readSizes()
 	if f.failed() {
 		return nil, f.doc.err
@@ -96,12 +107,18 @@ func (f *workloadFile) path(n node) string {
 	return filepath.Join(filepath.Dir(f.common.File), path)
 }
 
-func (f *workloadFile) readSource(load loader) *source {
-	at := f.get("source").required("kernel.cu")
-	path, kernel := f.path(at), f.get("kernel").text()
-	if f.common.File != "" {
-		f.common.SourceFile = path
+// described returns the value of a key for the kernel to tune, or for the one that it is checked against.
+func (f *workloadFile) described(key string, checks bool) node {
+	if n := f.get("check").record("source", "kernel", "grid", "block", "shared").get(key); checks && n.present() {
+		return n
 	}
+	return f.get(key)
+}
+
+func (f *workloadFile) readSource(setting []int, checks bool) *source {
+	at := f.described("source", checks).required("kernel.cu")
+	path := f.path(at)
+	kernel, defines := withSetting(f.described("kernel", checks).text(), f.parameters, setting)
 	compile := f.get("compile").record("includes", "defines", "compiler", "standard", "fast_math", "line_info")
 	options := CompileOptions{
 		Compiler: Compiler(strings.ToLower(compile.get("compiler").text())), Standard: compile.get("standard").text(),
@@ -122,12 +139,13 @@ func (f *workloadFile) readSource(load loader) *source {
 			options.Defines = append(options.Defines, define.text())
 		}
 	}
+	options.Defines = append(options.Defines, defines...)
 	return &source{
-		launchAt: f.get("block").place(), argumentsAt: f.get("arguments").place(), loaded: map[int]*Kernel{},
+		path: path, launchAt: f.described("block", checks).place(), argumentsAt: f.get("arguments").place(), loaded: map[int]*Kernel{},
 		load: func(ctx context.Context, arch int) (*Kernel, error) {
 			forArch := options
 			forArch.Arch = arch
-			k, err := load(ctx, path, kernel, forArch)
+			k, err := f.load(ctx, path, kernel, forArch)
 			if err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", at.doc.file, at.line, err)
 			}
@@ -147,6 +165,7 @@ func (f *workloadFile) readSizes() []*Workload {
 	reference := cmp.Or(f.get("reference").text(), measured[len(measured)-1].key)
 	var workloads []*Workload
 	var labels []string
+	var kernel *source
 	for i, entry := range slices.Concat(measured, tiny) {
 		if slices.Contains(labels, entry.key) {
 			entry.fail("two sizes are called %q: rename one", entry.key)
@@ -156,9 +175,22 @@ func (f *workloadFile) readSizes() []*Workload {
 			return nil
 		}
 		labels = append(labels, readLabel(entry, entry.key))
-		s := newSize(entry.key, definitions)
-		w := f.readWorkload(s)
+		constrained := newSize(entry.key, definitions, nil)
+		all, setting := f.readSpace(constrained)
+		if i == 0 || !slices.Equal(setting, workloads[i-1].setting) {
+			kernel = f.readSource(setting, false)
+		}
+		s := newSize(entry.key, definitions, f.numbers(setting))
+		for _, d := range definitions {
+			s.variable(d.key)
+		}
+		w := f.readWorkload(s, kernel, false)
+		if f.get("check").present() {
+			f.readWorkload(s, f.readSource(setting, true), true)
+		}
+		maps.Copy(s.used, constrained.used)
 		s.requireUsed(entry.entries())
+		w.definitions, w.space, w.setting = definitions, all, setting
 		w.Tiny, w.Reference = i >= len(measured), entry.key == reference
 		workloads = append(workloads, w)
 	}
@@ -175,22 +207,25 @@ func (f *workloadFile) spend(at node, values int) {
 	}
 }
 
-func (f *workloadFile) readWorkload(s *size) *Workload {
+func (f *workloadFile) readWorkload(s *size, kernel *source, checks bool) *Workload {
 	w := f.common
-	w.Size = s.label
+	if w.Size, w.source, w.checks = s.label, kernel, checks; w.File != "" {
+		w.SourceFile = kernel.path
+	}
+	grid, block := f.described("grid", checks), f.described("block", checks)
 	w.Launch = Launch{
-		Grid: s.dim3(f.get("grid").required("ceil(n / 256)")), Block: s.dim3(f.get("block").required("256")),
-		SharedBytes: uint32(s.whole(f.get("shared"), 0, maxSharedBytes)), Cooperative: f.get("cooperative").flag(),
+		Grid: s.dim3(grid.required("ceil(n / 256)")), Block: s.dim3(block.required("256")),
+		SharedBytes: uint32(s.whole(f.described("shared", checks), 0, maxSharedBytes)), Cooperative: f.get("cooperative").flag(),
 	}
 	r := valueReader{file: f, size: s, workload: &w}
 	r.readBuffers(f.get("buffers"))
 	r.readArguments(f.get("arguments").required("[{name: out, type: float, count: n, output: true}]"))
 	r.readConstants(f.get("constants"))
 	if err := (Launch{Grid: Dim3{1, 1, 1}, Block: w.Launch.Block}).Check(); err != nil {
-		f.get("block").fail("%w%s", err, s.where())
+		block.fail("%w%s", err, s.where())
 	}
 	if err := w.Launch.Check(); err != nil {
-		f.get("grid").fail("%w%s", err, s.where())
+		grid.fail("%w%s", err, s.where())
 	}
 	return &w
 }

@@ -31,10 +31,20 @@ type Bench struct {
 type Trial struct {
 	Launch kernels.Launch
 	// Extra arguments follow the workload's.
-	Extra  []uint32
-	Effort Effort
+	Extra []uint32
+	// Setting, if not empty, is that of the workload's parameters, on which its scalars may depend.
+	Setting []int
+	Effort  Effort
 	// Original is the original's time, if known. It decides how often a variant is worth timing.
 	Original time.Duration
+}
+
+// Arguments returns the workload that gives the trial its arguments.
+func (t Trial) Arguments(w *kernels.Workload) (*kernels.Workload, error) {
+	if len(t.Setting) == 0 {
+		return w, nil
+	}
+	return w.With(t.Setting)
 }
 
 // NewBench allocates and fills a workload's buffers. SetOriginal must
@@ -99,7 +109,7 @@ func (b *Bench) SetOriginal(p *Program) (Verdict, error) {
 	if err := b.begin(p); err != nil {
 		return Verdict{}, err
 	}
-	if err := b.launchOnce(p, b.bind(p, Trial{Launch: b.workload.Launch})); err != nil {
+	if err := b.launchOnce(p, b.bind(p, b.workload, Trial{Launch: b.workload.Launch})); err != nil {
 		return Verdict{}, err
 	}
 	changes, err := b.differences()
@@ -119,6 +129,11 @@ func (b *Bench) SetOriginal(p *Program) (Verdict, error) {
 		if err := b.gpu.context.Copy(r.result, r.live, r.extent); err != nil {
 			return Verdict{}, err
 		}
+		if r.Expected != nil {
+			if err := b.gpu.fill(r.result.Add(r.start), r.Expected); err != nil {
+				return Verdict{}, err
+			}
+		}
 	}
 	b.variables, err = p.changes()
 	b.soiled = err != nil
@@ -129,7 +144,11 @@ func (b *Bench) SetOriginal(p *Program) (Verdict, error) {
 // check comes last, so it covers a launch that was timed, and any stray write
 // of those before it. A program that does not match has no timing.
 func (b *Bench) Try(p *Program, t Trial) (Verdict, Timing, error) {
-	launch := b.bind(p, t)
+	w, err := t.Arguments(b.workload)
+	if err != nil {
+		return Verdict{}, Timing{}, err
+	}
+	launch := b.bind(p, w, t)
 	if err := b.begin(p); err != nil {
 		return Verdict{}, Timing{}, err
 	}
@@ -179,13 +198,13 @@ func (b *Bench) restore(p *Program) error {
 }
 
 // bind returns a function that queues the trial's launch.
-func (b *Bench) bind(p *Program, t Trial) func() error {
+func (b *Bench) bind(p *Program, w *kernels.Workload, t Trial) func() error {
 	addresses := make([]uint64, len(b.regions))
 	for i, r := range b.regions {
 		addresses[i] = uint64(r.live.Add(r.start))
 	}
 	shared := kernels.SharedWindow{Base: b.gpu.sharedBase, StaticBytes: uint32(p.function.StaticSharedBytes())}
-	arguments := b.workload.Parameters(addresses, shared)
+	arguments := w.Parameters(addresses, shared)
 	for _, extra := range t.Extra {
 		arguments = append(arguments, word32(extra))
 	}

@@ -78,7 +78,21 @@ func Reference(ctx context.Context, w *kernels.Workload, k *kernels.Kernel) (*Ru
 	}
 	r.want = outcomes[0]
 	r.stability = r.compare(outcomes[1])
+	for i, buffer := range w.Buffers {
+		if buffer.Expected != nil {
+			if err := buffer.Expected.Fill(r.want.buffers[i], 0); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return r, nil
+}
+
+// With returns the run for checking launches that take their arguments from w, which is its workload at another setting.
+func (r *Run) With(w *kernels.Workload) *Run {
+	other := *r
+	other.workload = w
+	return &other
 }
 
 func checkSize(w *kernels.Workload) error {

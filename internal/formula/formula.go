@@ -7,6 +7,7 @@ package formula
 import (
 	"errors"
 	"fmt"
+	"hash/crc64"
 	"math"
 	"regexp"
 
@@ -26,6 +27,11 @@ type Names func(name string) (Formula, error)
 
 // Constant returns a formula that does not depend on the index.
 func Constant(v float64) Formula { return func(float64) float64 { return v } }
+
+// Text gives a word a value, so that it can be compared with another. It is no whole number.
+func Text(word string) float64 {
+	return float64(crc64.Checksum([]byte(word), crc64.MakeTable(crc64.ISO))%(1<<50-27)) + 0.5
+}
 
 // Index is the formula whose value is the index.
 func Index(index float64) float64 { return index }
@@ -77,7 +83,7 @@ func (c compiler) compile(node ast.Node) (Formula, error) {
 	case *ast.UnaryNode:
 		return c.apply(n.Operator, n.Node)
 	case *ast.BinaryNode:
-		return c.apply(n.Operator, n.Left, n.Right)
+		return c.apply(n.Operator, asNumber(n, n.Left), asNumber(n, n.Right))
 	case *ast.ConditionalNode:
 		return c.apply("?:", n.Cond, n.Exp1, n.Exp2)
 	case *ast.BuiltinNode:
@@ -86,6 +92,14 @@ func (c compiler) compile(node ast.Node) (Formula, error) {
 		return c.apply(n.Callee.String(), n.Arguments...)
 	}
 	return nil, c.refuse(node.String() + " is not a number")
+}
+
+// asNumber allows a word in quotes on a side of == or !=, and nowhere else.
+func asNumber(parent *ast.BinaryNode, side ast.Node) ast.Node {
+	if word, ok := side.(*ast.StringNode); ok && (parent.Operator == "==" || parent.Operator == "!=") {
+		return &ast.FloatNode{Value: Text(word.Value)}
+	}
+	return side
 }
 
 func (c compiler) apply(name string, nodes ...ast.Node) (Formula, error) {

@@ -55,8 +55,11 @@ func (e *emulator) reference(slot int) (Outcome, error) {
 func (e *emulator) try(slot int, original bool, t bench.Trial) (Outcome, error) {
 	result := e.runs[slot].Stability()
 	if !original {
-		var err error
-		if result, err = e.runs[slot].Check(context.Background(), string(e.variant.Image), e.variant.Entry, t.Launch, t.Extra); err != nil {
+		w, err := t.Arguments(e.workloads[slot])
+		if err != nil {
+			return Outcome{}, err
+		}
+		if result, err = e.runs[slot].With(w).Check(context.Background(), string(e.variant.Image), e.variant.Entry, t.Launch, t.Extra); err != nil {
 			return emulatorFailure(err), nil
 		}
 	}

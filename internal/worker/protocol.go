@@ -50,6 +50,7 @@ type originalRequest struct {
 type fillRequest struct {
 	Slot                   int
 	File, Name, Size, Hash string
+	Checker                bool
 }
 
 type referenceRequest struct{ Slot int }

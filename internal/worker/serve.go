@@ -119,6 +119,9 @@ func (s *server) open(options Options) error {
 // workload loads the parent's workload again, and makes sure that it is the same.
 func (r *fillRequest) workload() (*kernels.Workload, error) {
 	w, err := kernels.FindWorkload(r.File, r.Name, r.Size)
+	if err == nil && r.Checker {
+		w, err = w.Checker()
+	}
 	if err == nil && w.Hash() != r.Hash {
 		return nil, fault.Inputf("the workload %s has changed since it was loaded: run the command again", w)
 	}

@@ -40,6 +40,8 @@ type Subject struct {
 	Kernel    *kernels.Kernel
 	Original  *Program
 	Workloads []*kernels.Workload
+	// Checkers is set if the workloads are those that their Checker method returned.
+	Checkers bool
 }
 
 // OriginalError means that the original does not run on a workload, so that nothing can be compared with it.
@@ -141,7 +143,7 @@ func (s *Session) prepare(ctx context.Context, subject *Subject, workload int) e
 		return nil
 	}
 	w := subject.Workloads[workload]
-	if _, err := s.originalStep(ctx, request{Fill: &fillRequest{workload, w.File, w.Name, w.Size, w.Hash()}}, setUpTimeout); err != nil {
+	if _, err := s.originalStep(ctx, request{Fill: &fillRequest{workload, w.File, w.Name, w.Size, w.Hash(), subject.Checkers}}, setUpTimeout); err != nil {
 		return err
 	}
 	took, err := s.originalStep(ctx, request{Reference: &referenceRequest{workload}}, s.options.Timeout)

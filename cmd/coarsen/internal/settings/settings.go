@@ -26,7 +26,7 @@ const (
 )
 
 // keys are the flags that are also settings.
-var keys = []string{"device", "embed_ptx", "exclude", "gpu", "include", "inexact", "launches", "log", "model", "timeout", "top"}
+var keys = []string{"device", "embed_ptx", "exclude", "gpu", "include", "inexact", "launches", "log", "model", "timeout", "top", "tuned"}
 
 // Apply sets those of the command's flags that are settings, unless the command line did.
 func Apply(cmd *cobra.Command) error {
@@ -38,7 +38,8 @@ func Apply(cmd *cobra.Command) error {
 	v.AutomaticEnv()
 	for _, key := range keys {
 		flag := cmd.Flags().Lookup(key)
-		if flag == nil || flag.Changed || !v.IsSet(key) {
+		// The key include names kernels, and only shares its name with the flag for folders of headers.
+		if flag == nil || flag.Shorthand == "I" || flag.Changed || !v.IsSet(key) {
 			continue
 		}
 		if err := flag.Value.Set(v.GetString(key)); err != nil {

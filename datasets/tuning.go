@@ -1,0 +1,150 @@
+package datasets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coarsen/coarsen/kernels"
+)
+
+// CompileFailed is the status of a trial whose source does not compile. No measurement has it.
+const CompileFailed Status = "compile_failed"
+
+// TuningRun is the search for the best setting and config of one workload on one device.
+type TuningRun struct {
+	// ID changes with the workload file, the source and the device.
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Size   string `json:"size"`
+	Device Device `json:"device"`
+	// Parameters names the workload's own, and Default has their values in the default setting.
+	Parameters []string `json:"parameters"`
+	Default    []string `json:"default"`
+	// Trials are in the order in which they were made.
+	Trials []Trial `json:"-"`
+}
+
+// Trial is the outcome of one config at one setting.
+type Trial struct {
+	// Setting has a value for each of the run's parameters.
+	Setting []string `json:"setting"`
+	Config  string   `json:"config"`
+	// Round is 0 in the search, and 1 when one of the fastest is timed again.
+	Round  int    `json:"round,omitempty"`
+	Status Status `json:"status"`
+	Detail string `json:"detail,omitempty"`
+
+	// Kernel and Variant are hashes, and Signature is the kernel's C++ name with its parameters.
+	Kernel    string `json:"kernel,omitempty"`
+	Variant   string `json:"variant,omitempty"`
+	Signature string `json:"signature,omitempty"`
+	// Grid, Block and SharedBytes are the setting's own launch, before any coarsening.
+	Grid        kernels.Dim3 `json:"grid,omitzero"`
+	Block       kernels.Dim3 `json:"block,omitzero"`
+	SharedBytes uint32       `json:"shared_bytes,omitempty"`
+
+	Time        time.Duration `json:"time_ns,omitempty"` // median; 0 if not timed
+	Spread      time.Duration `json:"spread_ns,omitempty"`
+	Repeats     int           `json:"repeats,omitempty"`
+	CompileTime time.Duration `json:"compile_ns,omitempty"` // compiling, transforming and assembling
+	Registers   int           `json:"registers,omitempty"`
+	SpillBytes  int           `json:"spill_bytes,omitempty"`
+}
+
+// Timed reports whether the trial matched and was timed on a GPU.
+func (t Trial) Timed() bool { return t.Status.Matched() && t.Time > 0 }
+
+// Key is the same for the trials of one config at one setting.
+func (t Trial) Key() string { return strings.Join(t.Setting, "\n") + "\n" + t.Config }
+
+// TuningRuns returns the runs in a journal that was opened by itself, the latest last.
+func (d *Dataset) TuningRuns() []TuningRun { return slices.Clone(d.runs) }
+
+// addRun makes a run the one that trials belong to.
+func (d *Dataset) addRun(run TuningRun) error {
+	if run.ID == "" || len(run.Default) != len(run.Parameters) {
+		return errors.New("a tuning run lacks its ID or its default setting")
+	}
+	run.Trials = nil
+	if at := slices.IndexFunc(d.runs, func(other TuningRun) bool { return other.ID == run.ID }); at >= 0 {
+		run = d.runs[at]
+		d.runs = slices.Delete(d.runs, at, at+1)
+	}
+	d.runs = append(d.runs, run)
+	return run.Device.validate()
+}
+
+func (d *Dataset) addTrial(t Trial) error {
+	if len(d.runs) == 0 {
+		return errors.New("a trial comes before its tuning run")
+	}
+	run := &d.runs[len(d.runs)-1]
+	switch {
+	case len(t.Setting) != len(run.Parameters) || t.Config == "":
+		return errors.New("a trial lacks its config, or a value for each parameter")
+	case !t.Status.known() && t.Status != CompileFailed:
+		return fmt.Errorf("a trial has the unknown status %q", t.Status)
+	case t.Time < 0 || t.Time > 0 && run.Device.GPU == Emulator:
+		return errors.New("a trial's time is negative, or from the emulator, which gives none")
+	}
+	run.Trials = append(run.Trials, t)
+	return nil
+}
+
+// Latest returns the last trial of each config at each setting, in the order of their first.
+func (r TuningRun) Latest() []Trial {
+	var latest []Trial
+	at := map[string]int{}
+	for _, t := range r.Trials {
+		if i, ok := at[t.Key()]; ok {
+			latest[i] = t
+		} else {
+			at[t.Key()], latest = len(latest), append(latest, t)
+		}
+	}
+	return latest
+}
+
+// Ranking returns the latest trials that were timed, the fastest first. The fastest of many is partly luck, so once the
+// search's winner has been timed again, the first place goes to one that has.
+func (r TuningRun) Ranking() []Trial {
+	ranking := slices.DeleteFunc(r.Latest(), func(t Trial) bool { return !t.Timed() })
+	slices.SortStableFunc(ranking, func(a, b Trial) int { return cmp.Compare(a.Time, b.Time) })
+	searched := slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return !t.Timed() || t.Round > 0 })
+	if len(searched) == 0 {
+		return ranking
+	}
+	winner := slices.MinFunc(searched, func(a, b Trial) int { return cmp.Compare(a.Time, b.Time) })
+	at := slices.IndexFunc(ranking, func(t Trial) bool { return t.Round > 0 })
+	if at > 0 && slices.ContainsFunc(ranking, func(t Trial) bool { return t.Round > 0 && t.Key() == winner.Key() }) {
+		first := ranking[at]
+		ranking = slices.Insert(slices.Delete(ranking, at, at+1), 0, first)
+	}
+	return ranking
+}
+
+// Baseline returns the latest trial of the original at the default setting.
+func (r TuningRun) Baseline() (Trial, bool) {
+	for _, t := range slices.Backward(r.Trials) {
+		if t.Config == "original" && slices.Equal(t.Setting, r.Default) {
+			return t, true
+		}
+	}
+	return Trial{}, false
+}
+
+// Best returns the first of the Ranking, or the Baseline if that ties with it. It reports false if nothing was timed.
+func (r TuningRun) Best() (Trial, bool) {
+	ranking := r.Ranking()
+	if len(ranking) == 0 {
+		return Trial{}, false
+	}
+	if baseline, _ := r.Baseline(); baseline.Timed() && baseline.Time-ranking[0].Time < Tie {
+		return baseline, true
+	}
+	return ranking[0], true
+}

@@ -1,0 +1,218 @@
+package kernels
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/coarsen/coarsen/internal/formula"
+	"github.com/coarsen/coarsen/internal/space"
+)
+
+const maxParameters, maxParameterValues = 64, 65536
+
+// readParameters also returns the index of each default that is given, or -1.
+func (f *workloadFile) readParameters() (parameters []space.Parameter, defaults []int) {
+	settings := 1.0
+	for _, entry := range f.get("parameters").entries() {
+		if !isVariableName(entry.key) {
+			entry.fail("%q cannot name a parameter: use letters, digits and _, but not i", entry.key)
+		}
+		values, preferred := readValues(entry)
+		p := space.Parameter{Name: entry.key, Values: values, Ordered: true}
+		seen := map[float64]bool{}
+		for _, value := range values {
+			number, isNumber := numberOf(value)
+			if seen[number] {
+				entry.fail("%s has the value %s twice: remove one", entry.key, value)
+			}
+			p.Numbers, p.Ordered, seen[number] = append(p.Numbers, number), p.Ordered && isNumber, true
+		}
+		at := slices.Index(values, preferred.text())
+		if settings *= float64(len(values)); len(values) == 0 {
+			entry.fail("%s has no values: list some, as in [32, 64, 128]", entry.key)
+		} else if preferred.present() && at < 0 {
+			preferred.fail("the default of %s, %s, is not one of its values", entry.key, preferred.text())
+		} else if settings > space.MaxSettings || len(parameters) == maxParameters {
+			entry.fail("there are over %d parameters or 2^62 settings of them: fix some", maxParameters)
+		}
+		if f.failed() {
+			return nil, nil
+		}
+		parameters, defaults = append(parameters, p), append(defaults, at)
+	}
+	return parameters, defaults
+}
+
+// readValues reads a list, or a map with a list or a range.
+func readValues(entry node) (values []string, preferred node) {
+	list, preferred := entry, node{doc: entry.doc}
+	if entry.isMap() {
+		spec := entry.record("values", "from", "to", "step", "times", "default")
+		if list, preferred = spec.get("values"), spec.get("default"); !list.present() {
+			return readRange(spec), preferred
+		}
+		spec.forbid("a list of values", "from", "to", "step", "times")
+	}
+	for _, item := range list.items() {
+		if strings.ContainsAny(item.text(), "\r\n") {
+			item.fail("a value of %s has several lines", entry.key)
+		}
+		values = append(values, item.text())
+	}
+	return values, preferred
+}
+
+func readRange(spec record) (values []string) {
+	constants := newSize(defaultSize, nil, nil)
+	from, to := constants.number(spec.get("from").required("1")), constants.number(spec.get("to").required("16"))
+	step, times := 1.0, 1.0
+	switch by := spec.oneOf("step", "times"); by.key {
+	case "step":
+		step = constants.number(by)
+	case "times":
+		step, times = 0, constants.number(by)
+	}
+	if from != math.Trunc(from) || step != math.Trunc(step) || times != math.Trunc(times) || from*times+step <= from {
+		spec.fail("the range of %s must rise, in whole numbers; give other values as a list", spec.key)
+	}
+	for v := from; v <= to && !spec.failed(); v = v*times + step {
+		if values = append(values, show(v)); len(values) > maxParameterValues {
+			spec.fail("%s has over %d values: take larger steps", spec.key, maxParameterValues)
+		}
+	}
+	return values
+}
+
+// numberOf returns what formulas see of a parameter's value.
+func numberOf(value string) (number float64, isNumber bool) {
+	if at := slices.Index([]string{"false", "true"}, value); at >= 0 {
+		return float64(at), true
+	}
+	if number, err := strconv.ParseFloat(value, 64); err == nil && !math.IsNaN(number-number) {
+		return number, true
+	}
+	return formula.Text(value), false
+}
+
+// withSetting puts values into the template arguments of a kernel's name, and returns the other parameters as macros.
+func withSetting(kernel string, parameters []space.Parameter, setting []int) (name string, defines []string) {
+	if len(parameters) == 0 {
+		return kernel, nil
+	}
+	template, arguments, isTemplate := strings.Cut(kernel, "<")
+	inTemplate := make([]bool, len(parameters))
+	if name = kernel; isTemplate {
+		name = template + "<" + regexp.MustCompile(`\w+`).ReplaceAllStringFunc(arguments, func(word string) string {
+			at := slices.IndexFunc(parameters, func(p space.Parameter) bool { return p.Name == word })
+			if at < 0 {
+				return word
+			}
+			inTemplate[at] = true
+			return parameters[at].Values[setting[at]]
+		})
+	}
+	for i, p := range parameters {
+		if !inTemplate[i] {
+			defines = append(defines, p.Name+"="+p.Values[setting[i]])
+		}
+	}
+	return name, defines
+}
+
+// spaceReader compiles formulas that are evaluated at many settings.
+type spaceReader struct {
+	parameters []space.Parameter
+	size       *size
+	current    []float64
+	// uses collects the parameters that a formula depends on, and variables counts the variables that it goes through.
+	uses      []int
+	variables int
+}
+
+func (r *spaceReader) compile(n node, text string) formula.Formula {
+	f, err := formula.Compile(text, func(name string) (formula.Formula, error) {
+		if at := slices.IndexFunc(r.parameters, func(p space.Parameter) bool { return p.Name == name }); at >= 0 {
+			r.uses = append(r.uses, at)
+			return func(float64) float64 { return r.current[at] }, nil
+		}
+		definition, err := r.size.definition(name)
+		if r.variables++; err == nil && r.variables > formula.MaxLength {
+			n.fail("%s goes through over %d variables, or one that is defined in terms of itself", n.key, formula.MaxLength)
+		}
+		if err != nil || n.failed() {
+			return formula.Constant(0), err
+		}
+		return r.compile(definition, definition.text()), nil
+	})
+	if err != nil {
+		n.fail("%s: %w", n.key, err)
+		return formula.Constant(0)
+	}
+	return f
+}
+
+// product compiles a grid or a block.
+func (r *spaceReader) product(n node) func() float64 {
+	var factors []formula.Formula
+	for _, item := range n.items() {
+		for _, text := range splitOutsideParentheses(item.text()) {
+			r.variables = 0
+			factors = append(factors, r.compile(item, text))
+		}
+	}
+	return func() float64 {
+		product := 1.0
+		for _, f := range factors {
+			product *= f(0)
+		}
+		return product
+	}
+}
+
+// readSpace returns the settings at one size, and the indexes of the default one.
+func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
+	if len(f.parameters) == 0 {
+		f.forbid("a workload without parameters", "constraints")
+		return space.New(nil, nil, nil, func() (threads, blocks float64) { return 1, 1 }), nil
+	}
+	r := spaceReader{parameters: f.parameters, size: s, current: make([]float64, len(f.parameters))}
+	var constraints []space.Constraint
+	for _, item := range f.get("constraints").items() {
+		r.uses, r.variables = nil, 0
+		holds := r.compile(item, item.text())
+		if len(r.uses) > 0 {
+			// A remainder by zero is no number, and meets no constraint.
+			constraints = append(constraints, space.Constraint{Uses: r.uses, Holds: func() bool { return math.Abs(holds(0)) > 0 }})
+		} else if holds(0) == 0 {
+			item.fail("the constraint %s never holds%s", item.text(), s.where())
+		}
+	}
+	threads, blocks := r.product(f.get("block")), r.product(f.get("grid"))
+	all := space.New(f.parameters, r.current, constraints, func() (float64, float64) { return threads(), blocks() })
+	first := make([]int, len(f.parameters))
+	for i, at := range f.defaults {
+		first[i] = max(at, 0)
+	}
+	if f.failed() {
+		return all, first
+	}
+	tried := 0
+	for setting := range all.From(first) {
+		indexes, given := all.Indexes(setting), true
+		for i, at := range f.defaults {
+			given = given && (at < 0 || at == indexes[i])
+		}
+		if threads, _ := all.Launch(setting); given && threads <= maxBlockThreads {
+			return all, indexes
+		}
+		if tried++; tried == maxNodes {
+			break
+		}
+	}
+	f.get("parameters").fail("no setting was found that meets the constraints%s, with the defaults that are given and a block of at most %d threads",
+		s.where(), maxBlockThreads)
+	return all, first
+}
