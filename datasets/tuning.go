@@ -62,20 +62,32 @@ func (t Trial) Timed() bool { return t.Status.Matched() && t.Time > 0 }
 func (t Trial) Key() string { return strings.Join(t.Setting, "\n") + "\n" + t.Config }
 
 // TuningRuns returns the runs in a journal that was opened by itself, the latest last.
-func (d *Dataset) TuningRuns() []TuningRun { return slices.Clone(d.runs) }
+func (d *Dataset) TuningRuns() []TuningRun {
+	runs := slices.Clone(d.runs)
+	for i := range runs {
+		runs[i].Trials = slices.Clone(runs[i].Trials)
+	}
+	return runs
+}
 
 // addRun makes a run the one that trials belong to.
 func (d *Dataset) addRun(run TuningRun) error {
 	if run.ID == "" || len(run.Default) != len(run.Parameters) {
 		return errors.New("a tuning run lacks its ID or its default setting")
 	}
+	if err := run.Device.validate(); err != nil {
+		return err
+	}
 	run.Trials = nil
 	if at := slices.IndexFunc(d.runs, func(other TuningRun) bool { return other.ID == run.ID }); at >= 0 {
+		if !slices.Equal(run.Parameters, d.runs[at].Parameters) {
+			return fmt.Errorf("tuning run %q was begun with other parameters", run.ID)
+		}
 		run = d.runs[at]
 		d.runs = slices.Delete(d.runs, at, at+1)
 	}
 	d.runs = append(d.runs, run)
-	return run.Device.validate()
+	return nil
 }
 
 func (d *Dataset) addTrial(t Trial) error {
@@ -88,8 +100,10 @@ func (d *Dataset) addTrial(t Trial) error {
 		return errors.New("a trial lacks its config, or a value for each parameter")
 	case !t.Status.known() && t.Status != CompileFailed:
 		return fmt.Errorf("a trial has the unknown status %q", t.Status)
-	case t.Time < 0 || t.Time > 0 && run.Device.GPU == Emulator:
-		return errors.New("a trial's time is negative, or from the emulator, which gives none")
+	case min(t.Time, t.Spread, t.CompileTime) < 0 || min(t.Round, t.Repeats, t.Registers, t.SpillBytes) < 0:
+		return errors.New("a trial has a negative time or count")
+	case run.Device.GPU == Emulator && max(t.Time, t.Spread) > 0:
+		return errors.New("a trial has a time, but the emulator gives none")
 	}
 	run.Trials = append(run.Trials, t)
 	return nil
@@ -110,17 +124,21 @@ func (r TuningRun) Latest() []Trial {
 }
 
 // Ranking returns the latest trials that were timed, the fastest first. The fastest of many is partly luck, so once the
-// search's winner has been timed again, the first place goes to one that has.
+// search's winner has been timed again, the first place goes to one that has. One that then failed is no winner.
 func (r TuningRun) Ranking() []Trial {
 	ranking := slices.DeleteFunc(r.Latest(), func(t Trial) bool { return !t.Timed() })
 	slices.SortStableFunc(ranking, func(a, b Trial) int { return cmp.Compare(a.Time, b.Time) })
-	searched := slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return !t.Timed() || t.Round > 0 })
+	ranked := map[string]Trial{}
+	for _, t := range ranking {
+		ranked[t.Key()] = t
+	}
+	searched := slices.DeleteFunc(slices.Clone(r.Trials), func(t Trial) bool { return !t.Timed() || t.Round > 0 || !ranked[t.Key()].Timed() })
 	if len(searched) == 0 {
 		return ranking
 	}
 	winner := slices.MinFunc(searched, func(a, b Trial) int { return cmp.Compare(a.Time, b.Time) })
 	at := slices.IndexFunc(ranking, func(t Trial) bool { return t.Round > 0 })
-	if at > 0 && slices.ContainsFunc(ranking, func(t Trial) bool { return t.Round > 0 && t.Key() == winner.Key() }) {
+	if at > 0 && ranked[winner.Key()].Round > 0 {
 		first := ranking[at]
 		ranking = slices.Insert(slices.Delete(ranking, at, at+1), 0, first)
 	}
