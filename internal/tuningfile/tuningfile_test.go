@@ -99,7 +99,7 @@ func TestCSV(t *testing.T) {
 
 func TestNoTextBecomesAFormula(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", "-x": "'-x", "+x": "'+x", "@x": "'@x", "-1+2": "'-1+2", " =x": "' =x", "\t=x": "\t'=x",
+		"=1+1": "'=1+1", "-x": "'-x", "+x": "'+x", "@x": "'@x", "-1+2": "'-1+2", "  =x": "'  =x", "\t=x": "\t'=x",
 		"a;=x": "a;'=x", "a\n=x": "a\n'=x", "-inf": "'-inf", "a-b": "a-b", "-3": "-3", "-1e-3": "-1e-3", "+2": "2",
 	} {
 		run := oneParameter(text, "original", datasets.Faulted, text)
