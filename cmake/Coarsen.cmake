@@ -14,11 +14,11 @@ function(_coarsen_enable)
   endif()
 
   set(launcher "${CMAKE_COMMAND}" -E env)
-  foreach(setting GPU MODEL LAUNCHES INCLUDE EXCLUDE INEXACT EMBED_PTX LOG)
+  foreach(setting GPU MODEL LAUNCHES TUNED INCLUDE EXCLUDE INEXACT EMBED_PTX LOG)
     if(DEFINED COARSEN_${setting})
       set(value "${COARSEN_${setting}}")
       # The compiler runs in the build's folders, so a path is taken from the top of the sources.
-      if(setting MATCHES "MODEL|LAUNCHES" AND EXISTS "${CMAKE_SOURCE_DIR}/${value}")
+      if(setting MATCHES "MODEL|LAUNCHES|TUNED" AND EXISTS "${CMAKE_SOURCE_DIR}/${value}")
         set(value "${CMAKE_SOURCE_DIR}/${value}")
       endif()
       string(REPLACE ";" "," value "${value}")

@@ -78,13 +78,7 @@ func Choose(k *kernels.Kernel, launch kernels.Launch, options Options) (*Predict
 
 // candidates leaves out the configs that cannot be launched at this grid.
 func (s subject) candidates() []transform.Config {
-	return slices.DeleteFunc(slices.Clone(s.plan.Candidates()), func(c transform.Config) bool {
-		geometry, err := s.plan.Geometry(c)
-		if err == nil {
-			_, err = geometry.Launch(s.launch)
-		}
-		return err != nil
-	})
+	return s.plan.Launchable(s.plan.Candidates(), s.launch)
 }
 
 // rank sets the candidates and the choice.

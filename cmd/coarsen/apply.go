@@ -9,6 +9,7 @@ import (
 
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/header"
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
+	"github.com/coarsen/coarsen/internal/tuned"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/predict"
 	"github.com/coarsen/coarsen/transform"
@@ -18,6 +19,7 @@ type applyFlags struct {
 	inputFlags
 	model, output, header string
 	config                parsed[transform.Config]
+	tuned                 parsed[tuned.Results]
 	dumpPasses, asJSON    bool
 }
 
@@ -33,6 +35,7 @@ func applyCommand() *cobra.Command {
 	}
 	f.define(cmd)
 	defineModel(cmd, &f.model)
+	defineTuned(cmd, &f.tuned)
 	defineConfig(cmd, &f.config, "the config to apply (default: the model's choice)")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the PTX `FILE` to write")
 	cmd.Flags().StringVar(&f.header, "header", "", "also write a C header `FILE` that computes the launch for any grid")
@@ -67,20 +70,18 @@ func (f *applyFlags) run(cmd *cobra.Command, args []string) error {
 	if err := output.Write(files...); err != nil {
 		return err
 	}
-	return show(cmd, applyResult{
-		Kernel: in.kernel.Name(), Entry: built.Variant.Entry, ID: built.Variant.Config.ID(),
-		Launch: launchResult{built.Launch.Grid, built.Launch.Block, built.Launch.SharedBytes, append([]uint32{}, built.ExtraArgs...)},
-		author: in.launch, why: why, ptxPath: f.output, headerPath: f.header,
-	}, f.asJSON)
+	result := newApplyResult(in.kernel, in.launch, built)
+	result.why, result.ptxPath, result.headerPath = why, f.output, f.header
+	return show(cmd, result, f.asJSON)
 }
 
 // checkOutputs returns "" for a file that is not wanted.
 func (f *applyFlags) checkOutputs(file, source string) (ptxPath, headerPath string, err error) {
 	if f.output != os.DevNull {
-		ptxPath, err = output.Check(f.output, file, source, f.model)
+		ptxPath, err = output.Check(f.output, file, source, f.model, f.tuned.text)
 	}
 	if err == nil && f.header != "" {
-		headerPath, err = output.Check(f.header, file, source, f.model, f.output)
+		headerPath, err = output.Check(f.header, file, source, f.model, f.tuned.text, f.output)
 	}
 	return ptxPath, headerPath, err
 }
@@ -91,7 +92,7 @@ func (f *applyFlags) build(cmd *cobra.Command, in input) (built *predict.Result,
 	apply := func() (*predict.Result, error) { return predict.Apply(in.kernel, in.launch, config) }
 	why = fmt.Sprintf("%v\nConfig: %v: %s.\n", in, config, config.Describe())
 	if !f.config.given {
-		c, err := choose(cmd, in, f.gpu.value, f.model)
+		c, err := choose(cmd, in, f.gpu.value, f.model, f.tuned.value)
 		if err != nil {
 			return nil, "", err
 		}
@@ -121,6 +122,13 @@ type applyResult struct {
 
 	author                   kernels.Launch
 	why, ptxPath, headerPath string
+}
+
+func newApplyResult(k *kernels.Kernel, author kernels.Launch, built *predict.Result) applyResult {
+	return applyResult{
+		Kernel: k.Name(), Entry: built.Variant.Entry, ID: built.Variant.Config.ID(), author: author,
+		Launch: launchResult{built.Launch.Grid, built.Launch.Block, built.Launch.SharedBytes, append([]uint32{}, built.ExtraArgs...)},
+	}
 }
 
 type launchResult struct {
@@ -154,7 +162,8 @@ func (r applyResult) launchTable() *table {
 	if r.author.Cooperative {
 		t.row("mode\tcooperative")
 	}
-	extra := strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Launch.ExtraArgs), "[]"), " ", ", ")
-	t.row("arguments\tthe kernel's own, then the original grid as uint32: %s", extra)
+	if extra := strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Launch.ExtraArgs), "[]"), " ", ", "); extra != "" {
+		t.row("arguments\tthe kernel's own, then the original grid as uint32: %s", extra)
+	}
 	return &t
 }

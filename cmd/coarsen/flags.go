@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/tuned"
 	"github.com/coarsen/coarsen/predict"
 	"github.com/coarsen/coarsen/transform"
 )
@@ -61,14 +62,20 @@ func defineGPU(cmd *cobra.Command, f *parsed[string]) {
 	}, "one of "+strings.Join(gpu.Names(), ", ")+" (default: this machine's, or else one of the kernel's architecture)")
 }
 
+func parseDuration(text string) (time.Duration, error) {
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return 0, fmt.Errorf("%q is not a length of time, such as 30s or 5m", text)
+	}
+	return limit, nil
+}
+
 func defineTimeout(cmd *cobra.Command, f *parsed[time.Duration]) {
-	f.define(cmd, "timeout", "TIME", func(text string) (time.Duration, error) {
-		limit, err := time.ParseDuration(text)
-		if err != nil || limit <= 0 {
-			return 0, fmt.Errorf("%q is not a length of time, such as 30s or 5m", text)
-		}
-		return limit, nil
-	}, "the longest that one variant may run (default: 1m on a GPU, 10m on the emulator)")
+	f.define(cmd, "timeout", "TIME", parseDuration, "the longest that one variant may run (default: 1m on a GPU, 10m on the emulator)")
+}
+
+func defineTuned(cmd *cobra.Command, f *parsed[tuned.Results]) {
+	f.define(cmd, "tuned", "FILE", tuned.Load, "results of coarsen tune, which overrule the model; a folder, or several with : between")
 }
 
 func defineModel(cmd *cobra.Command, path *string) {

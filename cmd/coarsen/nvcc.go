@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/settings"
 	"github.com/coarsen/coarsen/internal/launches"
 	"github.com/coarsen/coarsen/internal/standin"
+	"github.com/coarsen/coarsen/internal/tuned"
 )
 
 // buildSettings are flags that only the settings can set, since every argument is nvcc's.
@@ -19,6 +21,7 @@ type buildSettings struct {
 	gpu                    parsed[string]
 	model                  string
 	launches               parsed[launches.Record]
+	tuned                  parsed[tuned.Results]
 	include, exclude       parsed[standin.Patterns]
 	inexact, embedPTX, log parsed[bool]
 }
@@ -27,6 +30,7 @@ func (s *buildSettings) define(cmd *cobra.Command) {
 	cmd.DisableFlagParsing = true
 	defineGPU(cmd, &s.gpu)
 	defineModel(cmd, &s.model)
+	defineTuned(cmd, &s.tuned)
 	s.launches.define(cmd, "launches", "", launches.Read, "")
 	s.include.define(cmd, "include", "", standin.ParsePatterns, "")
 	s.exclude.define(cmd, "exclude", "", standin.ParsePatterns, "")
@@ -51,7 +55,7 @@ func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
 	}
 	predicting, err := predictOptions(s.gpu.value, s.model)
 	return standin.Options{
-		GPU: predicting.GPU, Model: predicting.Model, Launches: s.launches.value,
+		GPU: predicting.GPU, Model: predicting.Model, Launches: s.launches.value, Tuned: s.tuned.value,
 		Include: s.include.value, Exclude: s.exclude.value, Inexact: s.inexact.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
 	}, err
 }
@@ -68,6 +72,7 @@ While building (these are also keys of ` + settings.File + `):
   COARSEN_GPU=NAME              the GPU to predict for
   COARSEN_MODEL=MODEL           the model
   COARSEN_LAUNCHES=FILE         prepare just the launches in this record
+  COARSEN_TUNED=FILE            results of coarsen tune, which overrule the model
   COARSEN_INCLUDE=A,B*          prepare only these kernels
   COARSEN_EXCLUDE=A,B*          leave these alone
   COARSEN_INEXACT=1             allow variants that may round a float differently
@@ -87,8 +92,9 @@ While the program runs:
 			if err != nil {
 				return actionError{err}
 			}
-			build := nvcc.Build
-			if _, err := s.read(cmd); err != nil {
+			options, err := s.read(cmd)
+			build := func(ctx context.Context) (int, error) { return nvcc.Build(ctx, options.Tuned) }
+			if err != nil {
 				standin.Warn(cmd.ErrOrStderr(), fmt.Errorf("this step is built without variants: %w", err))
 				build = nvcc.Plain
 			}

@@ -33,7 +33,7 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 		matches, _ := filepath.Glob("testdata/nvcc/" + name + ".txtar")
 		scripts = append(scripts, matches...)
 	}
-	cache := t.TempDir()
+	cache, nvrtc := t.TempDir(), testenv.NVRTC(t)
 	testscript.Run(t, testscript.Params{
 		Files: scripts, RequireExplicitExec: true,
 		Condition: func(name string) (bool, error) {
@@ -42,11 +42,12 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 			}
 			return fake != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"launches": launchesVariant, "unset": unset},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"launches": launchesVariant, "unset": unset, "invent": inventTimes},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(nvcc)+":"+env.Getenv("PATH"))
 			env.Setenv("COARSEN_CACHE", cache)
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH"))
+			env.Setenv("COARSEN_NVRTC", nvrtc)
 			cudart := fmt.Sprintf("-L%s/../lib64 -L%[1]s/../lib -lcudart_static -ldl -lrt -lpthread", filepath.Dir(nvcc))
 			if fake != "" {
 				cudart = fake

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coarsen/coarsen/internal/target"
+	"github.com/coarsen/coarsen/internal/tuned"
 	"github.com/coarsen/coarsen/predict"
 	"github.com/coarsen/coarsen/transform"
 )
@@ -21,6 +23,7 @@ const (
 type predictFlags struct {
 	inputFlags
 	model  string
+	tuned  parsed[tuned.Results]
 	top    parsed[int]
 	asJSON bool
 }
@@ -37,6 +40,7 @@ func predictCommand() *cobra.Command {
 	}
 	f.define(cmd)
 	defineModel(cmd, &f.model)
+	defineTuned(cmd, &f.tuned)
 	f.top.define(cmd, "top", "N", atLeast(0), "how many candidates to list; 0 lists them all")
 	defineJSON(cmd, &f.asJSON)
 	return cmd
@@ -47,7 +51,7 @@ func (f *predictFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c, err := choose(cmd, in, f.gpu.value, f.model)
+	c, err := choose(cmd, in, f.gpu.value, f.model, f.tuned.value)
 	if err != nil {
 		return err
 	}
@@ -65,10 +69,12 @@ type choice struct {
 	*predict.Prediction
 	input input
 	on    target.Target
+	// tunedBy names the tuning run that made the choice, if one did.
+	tunedBy string
 }
 
 // choose predicts, and prints the warnings.
-func choose(cmd *cobra.Command, in input, gpuName, modelPath string) (*choice, error) {
+func choose(cmd *cobra.Command, in input, gpuName, modelPath string, results tuned.Results) (*choice, error) {
 	options, err := predictOptions(gpuName, modelPath)
 	if err != nil {
 		return nil, err
@@ -80,7 +86,30 @@ func choose(cmd *cobra.Command, in input, gpuName, modelPath string) (*choice, e
 	}
 	warn(cmd, p.Warnings...)
 	on, err := target.Choose(gpuName, in.kernel.Target())
-	return &choice{p, in, on}, err
+	c := &choice{Prediction: p, input: in, on: on}
+	if err == nil && len(results) > 0 {
+		if err := c.overrule(results); err != nil {
+			warn(cmd, err.Error()+"; the model chooses")
+		}
+	}
+	return c, err
+}
+
+func (c *choice) overrule(results tuned.Results) error {
+	k, launch, arch := c.input.kernel, c.input.launch, cmp.Or(c.on.DeviceArch, c.on.Arch)
+	own := results.Of(k)
+	if len(own) == 0 {
+		return fmt.Errorf("no tuned result matches the kernel %s", k.Name())
+	}
+	r, ok := own.At(arch, launch)
+	if !ok {
+		return fmt.Errorf("no tuned result matches this launch on sm_%d: %s has grid %v and block %v", arch, own[0].Run, own[0].Launch.Grid, own[0].Launch.Block)
+	}
+	if _, err := predict.Apply(k, launch, r.Config); err != nil {
+		return fmt.Errorf("%s: %w", r.Run, err)
+	}
+	c.Chosen, c.tunedBy = predict.Candidate{Config: r.Config, Speedup: r.Speedup}, r.Run
+	return nil
 }
 
 // heading says what was predicted, and for which GPU.
@@ -90,6 +119,9 @@ func heading(in input, on target.Target) string {
 
 // decision says what was chosen.
 func (c *choice) decision() string {
+	if c.tunedBy != "" {
+		return fmt.Sprintf("Chosen: %v, measured at %.2fx by tuning %s.\n", c.Chosen.Config, c.Chosen.Speedup, c.tunedBy)
+	}
 	if c.Chosen.Config == transform.Original {
 		return fmt.Sprintf("Chosen: original, as %v.\n", c.Verdict)
 	}

@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup:               setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "need": need, "cut": cut, "await": await, "excerpt": excerpt,
+			"status": status, "need": need, "cut": cut, "await": await, "excerpt": excerpt, "invent": inventTimes,
 		},
 	})
 }
@@ -98,4 +98,27 @@ func excerpt(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	ts.Check(err)
 	ts.Check(part.Save(ts.MkAbs(args[0])))
+}
+
+// invent FROM TO WINNER copies the emulator's last tuning run as one of a made-up GPU, with made-up times.
+// The trial whose setting and config, joined by commas, are WINNER, or the "last", takes 50 µs, and the others 100 µs or a little more.
+func inventTimes(ts *testscript.TestScript, _ bool, args []string) {
+	d, err := datasets.Open(ts.MkAbs(args[0]))
+	ts.Check(err)
+	run := d.TuningRuns()[len(d.TuningRuns())-1]
+	run.Device = datasets.Device{GPU: "test fixture", Arch: 90}
+	w, err := datasets.Append(ts.MkAbs(args[1]))
+	ts.Check(err)
+	_, err = w.AddTuningRun(run)
+	ts.Check(err)
+	for i, t := range run.Trials {
+		if t.Status.Matched() {
+			t.Time = 100*time.Microsecond + time.Duration(i)
+		}
+		if strings.Join(append(slices.Clone(t.Setting), t.Config), ",") == args[2] || args[2] == "last" && i == len(run.Trials)-1 {
+			t.Time = 50 * time.Microsecond
+		}
+		ts.Check(w.AddTrial(t))
+	}
+	ts.Check(w.Close())
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/coarsen/coarsen/internal/ptx"
+	"github.com/coarsen/coarsen/internal/tuned"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/predict"
@@ -25,6 +26,8 @@ type kernel struct {
 	// leftAlone says why there are no choices.
 	leftAlone string
 	failures  []error
+	// tuned holds the tuned results that are of it.
+	tuned tuned.Results
 }
 
 // choice is what a shape gets, and why.
@@ -70,7 +73,7 @@ func (u *unit) decide(k *kernel) {
 
 func (k *kernel) choose(s shape, m *model.Model) (choice, error) {
 	if s.given != nil {
-		return choice{shape: s, config: *s.given, reason: "the launch record says so"}, nil
+		return choice{shape: s, config: *s.given, reason: s.givenBy}, nil
 	}
 	p, err := predict.Choose(k.Kernel, s.Launch, predict.Options{GPU: s.gpu.name, Model: m, Scalars: k.scalars(s.integers)})
 	switch {

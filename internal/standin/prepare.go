@@ -16,6 +16,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/launches"
 	"github.com/coarsen/coarsen/internal/ptx"
+	"github.com/coarsen/coarsen/internal/tuned"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	Model *model.Model
 	// Launches, if not nil, take the place of the common shapes.
 	Launches launches.Record
+	// Tuned adds its launches to either, and overrules the model near them.
+	Tuned tuned.Results
 	// Include is empty for all kernels.
 	Include, Exclude Patterns
 	// Inexact allows variants of kernels whose rounding cannot be pinned.
@@ -88,7 +91,7 @@ func (u *unit) choose(linkTimeOptimised bool) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, entry := range u.module.Entries() {
 		k := &kernel{Kernel: (*kernels.Kernel)(ptx.NewKernel(u.module, entry)), function: entry}
-		u.kernels = append(u.kernels, k)
+		k.tuned, u.kernels = u.Tuned.Of(k.Kernel), append(u.kernels, k)
 		switch {
 		case len(u.Include) > 0 && !u.Include.match(k.Kernel) || u.Exclude.match(k.Kernel):
 			k.leftAlone = "it is excluded"

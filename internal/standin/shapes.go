@@ -22,12 +22,22 @@ type shape struct {
 	integers map[int]uint32
 	// given, if not nil, overrides the model.
 	given *transform.Config
+	// givenBy says what gave it.
+	givenBy string
 }
 
 // device is a GPU of the table to predict for, and the architecture of those that may use the prediction.
 type device struct {
 	name string
 	arch int
+}
+
+func deviceOf(name string, arch int) device {
+	spec, ok := gpu.ForDeviceName(name)
+	if !ok {
+		spec = gpu.DefaultFor(arch)
+	}
+	return device{spec.Name, arch}
 }
 
 func readTargets() []int {
@@ -64,14 +74,11 @@ func (u *unit) shapes(k *kernel) ([]shape, string) {
 	}
 	for _, seen := range u.Launches.Of(k.Entry()) {
 		if u.GPU == "" {
-			spec, ok := gpu.ForDeviceName(seen.GPU)
-			if !ok {
-				spec = gpu.DefaultFor(seen.Arch)
-			}
-			on = device{spec.Name, seen.Arch}
+			on = deviceOf(seen.GPU, seen.Arch)
 		}
-		shapes = append(shapes, shape{seen.Launch, on, seen.Integers, seen.Config})
+		shapes = append(shapes, shape{seen.Launch, on, seen.Integers, seen.Config, "the launch record says so"})
 	}
+	shapes = u.withTuned(k, shapes)
 	if u.Launches != nil && len(shapes) == 0 {
 		return nil, "it is not in the launch record"
 	}

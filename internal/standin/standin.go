@@ -20,6 +20,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/toolchain"
+	"github.com/coarsen/coarsen/internal/tuned"
 )
 
 // The variables through which Prepare learns of the build.
@@ -71,7 +72,7 @@ func (n *Nvcc) Plain(ctx context.Context) (int, error) {
 }
 
 // Build runs nvcc with variants added, and returns its exit status. If that fails for any reason, plain nvcc has the last word.
-func (n *Nvcc) Build(ctx context.Context) (int, error) {
+func (n *Nvcc) Build(ctx context.Context, results tuned.Results) (int, error) {
 	// A second try would read nothing from standard input, or run the user's program again.
 	if slices.ContainsFunc(n.args, func(arg string) bool { return slices.Contains([]string{"-", "-dryrun", "--dryrun"}, arg) }) {
 		return n.Plain(ctx)
@@ -86,6 +87,7 @@ func (n *Nvcc) Build(ctx context.Context) (int, error) {
 	}
 	status, failure := n.withVariants(ctx, steps)
 	if failure == nil || ctx.Err() != nil {
+		warnOfUnmatched(n.stderr, steps.linked, results)
 		return status, ctx.Err()
 	}
 	status, err := n.Plain(ctx)

@@ -19,16 +19,19 @@ type steps struct {
 	// ptxasFlags are those of ptxas's flags that change the code it writes.
 	ptxasFlags   []string
 	hostCompiler string
-	// links is set if a program or a shared library is linked.
-	links bool
+	// links is set if a program or a shared library is linked, and linked is then its path.
+	links  bool
+	linked string
 	// hostLTO is set if the objects hold the host compiler's own form of code.
 	hostLTO bool
 }
 
 func readSteps(listing string) steps {
+	const output = ` -o "(.*)"( +> \S+ 2>\S+)? *$` // with --threads, messages are redirected
 	var (
 		assignment = regexp.MustCompile(`^([A-Z][A-Z_]*)=(.*)`)
-		compiling  = regexp.MustCompile(`\.cudafe1\.cpp" -o "(.*)"( +> \S+ 2>\S+)? *$`) // with --threads, the output is redirected
+		compiling  = regexp.MustCompile(`\.cudafe1\.cpp"` + output)
+		linking    = regexp.MustCompile(output)
 		targets    = regexp.MustCompile(`-D__CUDA_ARCH_LIST__=([\d,]+)`)
 		ptxasFlag  = regexp.MustCompile(`(-O|--opt-level|-?-fmad|-?-maxrregcount)[ =]?\w+|--compile-only`)
 	)
@@ -56,6 +59,9 @@ func readSteps(listing string) steps {
 			s.ptxasFlags = ptxasFlag.FindAllString(flags, -1)
 			continue
 		case strings.Contains(step, " -Wl,--start-group ") && !strings.Contains(step, " -r "):
+			if m := linking.FindStringSubmatch(step); m != nil {
+				s.linked = m[1]
+			}
 			s.links = true
 		default:
 			continue

@@ -28,6 +28,9 @@ func (u *unit) table() []byte {
 		}
 		fmt.Fprintf(&rows, "{%s, %s, %s, %s, parameters_%d, variants_%[5]d, shapes_%[5]d},\n",
 			ctext.String(k.Entry()), ctext.String(k.Name()), ctext.String(k.stem()), leftAlone, i)
+		for j, r := range k.tuned {
+			text = fmt.Appendf(text, "static const char tuned_%d_%d[] __attribute__((used, retain)) = %s;\n", i, j, ctext.String(tunedMark(r)))
+		}
 		for _, v := range k.variants() {
 			names.WriteString(v.Entry + "\x00")
 		}

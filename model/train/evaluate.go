@@ -92,6 +92,7 @@ func evaluate(ctx context.Context, fit fitter, problems []*problem, options Eval
 // pick has every method choose for a held-out problem.
 func (m *foldModels) pick(s scored) map[Method]result {
 	p, informed := s.problem, s.withArguments()
+	withArguments := scored{informed, m.trees.Predict(informed.vectors())}
 	vectors, occupancies := p.vectors(), p.occupancies()
 	picks := map[Method]result{
 		Original:         {p, model.KeepOriginal},
@@ -101,8 +102,9 @@ func (m *foldModels) pick(s scored) map[Method]result {
 		Cascade:          {p, model.KeepOriginal},
 		Tree:             decide(m.small.treeRule, scored{p, m.small.tree.Predict(vectors)}),
 		Default:          decide(m.rule, s),
-		DefaultArguments: {p, decide(m.rule, scored{informed, m.trees.Predict(informed.vectors())}).picked},
+		DefaultArguments: {p, decide(m.rule, withArguments).picked},
 		DefaultTop5:      bestOfShortlist(s),
+		Tuned10:          {p, bestOfTuning(withArguments).picked},
 		Oracle:           oracle(p),
 	}
 	if m.small.cascade != nil {

@@ -2,8 +2,11 @@ package train
 
 import (
 	"maps"
+	"math"
 	"slices"
 
+	"github.com/coarsen/coarsen/internal/search"
+	"github.com/coarsen/coarsen/internal/space"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
 )
@@ -22,10 +25,11 @@ const (
 	Default          Method = "default"        // the model and its rule
 	DefaultArguments Method = "default-args"   // the same, told the scalar arguments
 	DefaultTop5      Method = "default-top5"   // the fastest of the model's first five and the original
+	Tuned10          Method = "tune-10"        // the fastest of the ten that the tuner measures first, the original among them
 	Oracle           Method = "oracle"         // the fastest of all that were measured
 )
 
-var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultArguments, DefaultTop5, Oracle}
+var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultArguments, DefaultTop5, Tuned10, Oracle}
 
 // shortlist is the number of configs that DefaultTop5 measures.
 const shortlist = 5
@@ -57,6 +61,33 @@ func decide(rule model.Rule, p scored) result {
 func bestOfShortlist(p scored) result {
 	ranking := model.Rule{}.Decide(p.vectors(), p.scores).Ranking
 	return fastest(p.problem, ranking[:min(shortlist, len(ranking))])
+}
+
+// tuningBudget is the number of measurements of Tuned10.
+const tuningBudget = 10
+
+// bestOfTuning replays the tuner's default strategy on the first timings.
+func bestOfTuning(p scored) result {
+	variants := make([]search.Variant, p.offered)
+	for i := range variants {
+		variants[i] = search.Variant{Vector: p.choices[i].vector, Score: p.scores[i]}
+	}
+	var measured []int
+	search.Run(search.Problem{
+		Space:    space.New(nil, nil, nil, func() (threads, blocks float64) { return 1, 1 }),
+		Variants: func(space.Setting) []search.Variant { return variants },
+		Measure: func(at search.Point) search.Outcome {
+			if at.Variant == 0 {
+				return search.Outcome{Time: 1}
+			}
+			measured = append(measured, at.Variant-1)
+			if c := &p.choices[at.Variant-1]; !c.outcome.failed {
+				return search.Outcome{Time: math.Exp(-c.seen)}
+			}
+			return search.Outcome{}
+		},
+	}, search.Guided, 1, tuningBudget)
+	return fastest(p.problem, measured)
 }
 
 func oracle(p *problem) result {

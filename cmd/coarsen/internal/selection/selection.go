@@ -19,13 +19,7 @@ import (
 // Legal selects those of from's configs that can be launched on the workload.
 func Legal(from collect.Selector) collect.Selector {
 	return func(w *kernels.Workload, plan *transform.Plan) []transform.Config {
-		return slices.DeleteFunc(slices.Clone(from(w, plan)), func(c transform.Config) bool {
-			geometry, err := plan.Geometry(c)
-			if err == nil {
-				_, err = geometry.Launch(w.Launch)
-			}
-			return err != nil
-		})
+		return plan.Launchable(from(w, plan), w.Launch)
 	}
 }
 

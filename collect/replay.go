@@ -1,0 +1,45 @@
+package collect
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/internal/fault"
+	"github.com/coarsen/coarsen/internal/search"
+	"github.com/coarsen/coarsen/kernels"
+)
+
+// Replay searches as Tune does, but takes each outcome from a run that has them, and needs no GPU. It returns a run
+// with just the trials that were chosen, in order. With coarsening it still compiles, to find each setting's configs.
+func Replay(ctx context.Context, w *kernels.Workload, run datasets.TuningRun, options TuneOptions) (Tuning, error) {
+	began := time.Now()
+	plan, err := planSearch(w, options)
+	if err != nil {
+		return Tuning{}, err
+	}
+	if !slices.EqualFunc(w.Space().Parameters(), run.Parameters, func(p kernels.Parameter, name string) bool { return p.Name == name }) {
+		return Tuning{}, fault.Inputf("the run to replay has other parameters than %v: %s", w, strings.Join(run.Parameters, ", "))
+	}
+	if plan.Time > 0 {
+		return Tuning{}, fault.Inputf("a replay takes no time, so give it a budget of measurements")
+	}
+	all, recorded, replayed := newSettings(w, run.Device, plan), firstTrials(run), Tuning{Run: run}
+	replayed.Run.Trials, replayed.Run.Default = nil, all.space.Values(all.first)
+	err = runSearch(all.problem(ctx), plan, func(p search.Point) (datasets.Trial, error) {
+		if plan.Coarsening && all.get(ctx, p.Setting).err != nil {
+			return datasets.Trial{}, all.get(ctx, p.Setting).err
+		}
+		wanted := all.blank(ctx, p)
+		trial, ok := recorded[wanted.Key()]
+		if !ok {
+			return trial, fault.Inputf("the run to replay lacks the config %s at the setting %v: finish it with --strategy full", wanted.Config, wanted.Setting)
+		}
+		replayed.Run.Trials, replayed.Resumed = append(replayed.Run.Trials, trial), replayed.Resumed+1
+		return trial, ctx.Err()
+	})
+	replayed.Elapsed = time.Since(began)
+	return replayed, err
+}

@@ -1,0 +1,315 @@
+package collect
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/internal/bench"
+	"github.com/coarsen/coarsen/internal/fault"
+	"github.com/coarsen/coarsen/internal/search"
+	"github.com/coarsen/coarsen/internal/worker"
+	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model"
+	"github.com/coarsen/coarsen/transform"
+)
+
+const (
+	// defaultBudget is for a search that is given no limit, unless it is a full one.
+	defaultBudget = 100
+	// retimed is the number of the fastest points that are timed again at the end, beside the default.
+	retimed = 3
+)
+
+// TuneOptions are the settings of Tune and Replay. The zero value does as the workload file asks, on the first visible GPU.
+type TuneOptions struct {
+	Device Device
+	// Search, if set, takes the place of the workload's.
+	Search *kernels.Search
+	Seed   uint64
+	// Model ranks the variants. It is the embedded one if nil.
+	Model *model.Model
+	// Timeout is as in Options.
+	Timeout time.Duration
+	// Progress, if set, is called after each measurement. Total is 0 if it is not known.
+	Progress func(Progress)
+}
+
+// Tuning is the outcome of a search.
+type Tuning struct {
+	// Run has all the trials of the workload on the device, those of earlier searches too.
+	Run datasets.TuningRun
+	// Measured counts this search's new trials, and Resumed those that it found recorded.
+	Measured, Resumed int
+	Elapsed           time.Duration
+}
+
+// tuner measures the points that a strategy chooses.
+type tuner struct {
+	*campaign
+	*settings
+	Tuning
+	subject worker.Subject
+	journal *datasets.Writer
+	builder *builder
+	// fastest is the least time so far, which tells how many repeats a trial deserves.
+	fastest time.Duration
+}
+
+// Tune searches the settings of a workload's parameters, and if wanted the configs of each, for the fastest that gives
+// the right results. It appends each trial to the journal at path. What that holds already is not measured again, so
+// the same call resumes an interrupted search, and one with a larger budget extends it.
+//
+// A point that fails is a trial, not an error. The outcome is of what was done, even after an error.
+func Tune(ctx context.Context, w *kernels.Workload, path string, options TuneOptions) (_ Tuning, err error) {
+	began := time.Now()
+	plan, err := planSearch(w, options)
+	if err != nil {
+		return Tuning{}, err
+	}
+	c, err := start(ctx, Options{Device: options.Device, Timeout: options.Timeout}, nil)
+	if err != nil {
+		return Tuning{}, err
+	}
+	defer c.session.Close()
+	t := &tuner{campaign: c, settings: newSettings(w, c.device, plan)}
+	var stop func()
+	t.builder, stop = startBuilder(ctx, t)
+	defer stop()
+	if err := t.setUp(ctx, path); err != nil {
+		return Tuning{}, err
+	}
+	err = t.search(ctx, plan, began)
+	if err == nil && c.Device == GPU {
+		err = t.retime(ctx)
+	}
+	err = errors.Join(err, t.addMeasurements(), t.journal.Close())
+	t.Elapsed = time.Since(began)
+	return t.Tuning, err
+}
+
+// searchPlan is a search with nothing left to default.
+type searchPlan struct {
+	TuneOptions
+	kernels.Search
+	strategy search.Strategy
+	// total is the number of measurements that there will be, or 0 if that is not known.
+	total int
+}
+
+func planSearch(w *kernels.Workload, options TuneOptions) (p searchPlan, err error) {
+	if p = (searchPlan{TuneOptions: options, Search: w.Search}); options.Search != nil {
+		p.Search = *options.Search
+	}
+	if p.strategy, err = search.ParseStrategy(p.Strategy); err != nil {
+		return p, err
+	}
+	if p.Model == nil && p.Coarsening {
+		if p.Model, err = model.Default(); err != nil {
+			return p, err
+		}
+	}
+	settings, err := w.Space().Count()
+	if p.Share > 0 && err != nil {
+		return p, err
+	}
+	if share := int(math.Ceil(p.Share * float64(settings))); share > 0 && (p.Budget <= 0 || share < p.Budget) {
+		p.Budget = share
+	}
+	if p.Budget <= 0 && p.Time <= 0 && p.strategy != search.Full {
+		p.Budget = defaultBudget
+	}
+	if p.total = max(p.Budget, 0); !p.Coarsening && settings > 0 && (p.total == 0 || settings < uint64(p.total)) {
+		p.total = int(settings)
+	}
+	if p.Budget <= 0 {
+		p.Budget = math.MaxInt
+	}
+	return p, nil
+}
+
+// setUp makes sure that there are results to check against, and only then opens the journal.
+func (t *tuner) setUp(ctx context.Context, path string) error {
+	checker, err := t.workload.Checker()
+	if err != nil {
+		return err
+	}
+	t.builder.expect([]search.Point{{Setting: t.first}})
+	k, err := checker.Kernel(ctx, t.device.Arch)
+	if err != nil {
+		return err
+	}
+	plan, err := transform.Analyse(k, checker.Launch)
+	if err != nil {
+		return err
+	}
+	original := t.build(ctx, &job{group: &group{plan: plan}})
+	if original.err != nil || original.failure != nil {
+		return errors.Join(original.err, fault.Input(original.failure))
+	}
+	t.subject = worker.Subject{Kernel: k, Original: original.program, Workloads: []*kernels.Workload{checker}, Checkers: true}
+	if _, err := t.session.Try(ctx, &t.subject, 0, original.program, bench.Trial{Launch: checker.Launch}); err != nil {
+		return fmt.Errorf("%v has no results to check against: %w", checker, err)
+	}
+
+	// Bundled workloads have no files, and the hashes cover them.
+	file, _ := os.ReadFile(t.workload.File)
+	source, _ := os.ReadFile(t.workload.SourceFile)
+	id := sha256.Sum256(fmt.Appendf(nil, "%q", []string{string(file), string(source), k.Hash(), checker.Hash(), t.device.ID(), fmt.Sprint(transform.EngineVersion)}))
+	t.Run = datasets.TuningRun{ID: fmt.Sprintf("%x", id[:16]), Name: t.workload.Name, Size: t.workload.Size, Device: t.device, Default: t.space.Values(t.first)}
+	for _, p := range t.space.Parameters() {
+		t.Run.Parameters = append(t.Run.Parameters, p.Name)
+	}
+	if t.journal, err = datasets.Append(path); err != nil {
+		return err
+	}
+	if t.Run, err = t.journal.AddTuningRun(t.Run); err != nil {
+		return errors.Join(err, t.journal.Close())
+	}
+	t.Run.Trials = slices.Clone(t.Run.Trials)
+	return nil
+}
+
+func (t *tuner) search(ctx context.Context, plan searchPlan, began time.Time) error {
+	recorded := firstTrials(t.Run)
+	problem := t.problem(ctx)
+	problem.Expect = func(points []search.Point) {
+		t.builder.expect(slices.DeleteFunc(points, func(p search.Point) bool { _, ok := recorded[t.blank(ctx, p).Key()]; return ok }))
+	}
+	return runSearch(problem, plan, func(p search.Point) (trial datasets.Trial, err error) {
+		trial, ok := recorded[t.blank(ctx, p).Key()]
+		if ok {
+			t.Resumed++
+		} else if trial, err = t.try(ctx, p, 0); err == nil && plan.Time > 0 && time.Since(began) >= plan.Time {
+			err = errOutOfTime
+		}
+		if trial.Timed() && (t.fastest == 0 || trial.Time < t.fastest) {
+			t.fastest = trial.Time
+		}
+		return trial, err
+	})
+}
+
+var errOutOfTime = errors.New("the time is up")
+
+// runSearch runs the strategy until the budget is spent or measure fails.
+func runSearch(problem search.Problem, plan searchPlan, measure func(search.Point) (datasets.Trial, error)) (err error) {
+	progress := Progress{Total: plan.total}
+	problem.Measure = func(p search.Point) search.Outcome {
+		var trial datasets.Trial
+		trial, err = measure(p)
+		outcome := search.Outcome{Free: trial.Status == datasets.Refused, Stop: err != nil}
+		if trial.Status.Matched() {
+			outcome.Time = float64(max(trial.Time, 1)) // on the emulator all are alike
+		}
+		if !outcome.Free && err == nil && plan.Progress != nil {
+			progress.Done++
+			plan.Progress(progress)
+		}
+		return outcome
+	}
+	if search.Run(problem, plan.strategy, plan.Seed, plan.Budget); errors.Is(err, errOutOfTime) {
+		return nil
+	}
+	return err
+}
+
+// firstTrials returns the trials that a search saw, by key.
+func firstTrials(run datasets.TuningRun) map[string]datasets.Trial {
+	trials := map[string]datasets.Trial{}
+	for _, trial := range run.Trials {
+		if trial.Round == 0 {
+			trials[trial.Key()] = trial
+		}
+	}
+	return trials
+}
+
+// try builds, checks, times and records a point.
+func (t *tuner) try(ctx context.Context, p search.Point, round int) (datasets.Trial, error) {
+	b := t.builder.take(p)
+	if err := errors.Join(b.err, ctx.Err()); err != nil {
+		return datasets.Trial{}, err
+	}
+	trial := b.trial
+	if trial.Round = round; trial.Status == "" {
+		b.launch.Original = t.fastest
+		if t.Device == GPU {
+			b.launch.Effort = []bench.Effort{bench.Quick, bench.Careful}[round]
+		}
+		outcome, err := t.session.Try(ctx, &t.subject, 0, b.program, b.launch)
+		if err != nil {
+			return datasets.Trial{}, err
+		}
+		trial.Status, trial.Detail = outcome.Status, outcome.Detail
+		trial.Time, trial.Spread, trial.Repeats = outcome.Timing.Median, outcome.Timing.Spread, outcome.Timing.Repeats
+	}
+	if t.Run.Trials = append(t.Run.Trials, trial); round == 0 {
+		t.Measured++
+	}
+	return trial, t.journal.AddTrial(trial)
+}
+
+// retime times the fastest and the default again, since the fastest of many is partly luck.
+func (t *tuner) retime(ctx context.Context) error {
+	searched := t.Run
+	searched.Trials = slices.DeleteFunc(slices.Clone(t.Run.Trials), func(trial datasets.Trial) bool { return trial.Round > 0 })
+	again := searched.Ranking()
+	again = again[:min(len(again), retimed)]
+	if baseline, _ := searched.Baseline(); baseline.Timed() {
+		again = append(again, baseline)
+	}
+	var points []search.Point
+	for _, trial := range again {
+		done := slices.ContainsFunc(t.Run.Trials, func(other datasets.Trial) bool { return other.Round > 0 && other.Key() == trial.Key() })
+		if p, ok := t.pointOf(ctx, trial); ok && !done && !slices.Contains(points, p) {
+			points = append(points, p)
+		}
+	}
+	t.builder.expect(points)
+	for _, p := range points {
+		if _, err := t.try(ctx, p, 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addMeasurements gives the journal what a model can learn from: the variants of each setting whose original has run.
+func (t *tuner) addMeasurements() error {
+	trials := firstTrials(t.Run)
+	for _, trial := range t.Run.Trials {
+		original := trials[datasets.Trial{Setting: trial.Setting, Config: transform.Original.ID()}.Key()]
+		s := t.compiled(trial.Setting)
+		if trial.Config == original.Config || !original.Status.Matched() || s == nil || s.kernel.Hash() != trial.Kernel {
+			continue
+		}
+		key := datasets.Key{Kernel: trial.Kernel, Workload: s.workload.Hash(), Device: t.device.ID()}
+		if err := describe(t.journal, t.device, []*group{{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: s.workload, key: key}}}}); err != nil {
+			return err
+		}
+		for _, one := range []datasets.Trial{original, trial} {
+			key.Config, key.Variant, key.Round = one.Config, one.Variant, one.Round
+			if _, found := t.journal.Lookup(key); found {
+				continue
+			}
+			m := datasets.Measurement{
+				Key: key, Engine: transform.EngineVersion, Status: one.Status, Detail: one.Detail,
+				Time: one.Time, Spread: one.Spread, Repeats: one.Repeats, Registers: one.Registers, SpillBytes: one.SpillBytes,
+			}
+			if m.Time > 0 {
+				m.OriginalTime = original.Time
+			}
+			if err := t.journal.Add(m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package collect
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/features"
+	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/search"
+	"github.com/coarsen/coarsen/internal/space"
+	"github.com/coarsen/coarsen/internal/toolchain"
+	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/transform"
+)
+
+// settings compiles the settings of a workload, and names its points. It is safe for concurrent use.
+type settings struct {
+	workload *kernels.Workload
+	space    *space.Space
+	first    space.Setting
+	on       datasets.Device
+	plan     searchPlan
+
+	mutex sync.Mutex
+	// kept holds the settings that have variants, which need them again.
+	kept map[space.Setting]*keptSetting
+}
+
+type keptSetting struct {
+	once sync.Once
+	*setting
+}
+
+// setting is a workload at one setting, compiled.
+type setting struct {
+	workload *kernels.Workload
+	kernel   *kernels.Kernel
+	plan     *transform.Plan
+	configs  []transform.Config
+	variants []search.Variant
+	took     time.Duration
+	// status and failure say why there is no plan. They make a trial; err ends the run.
+	status       datasets.Status
+	failure, err error
+}
+
+func newSettings(w *kernels.Workload, on datasets.Device, plan searchPlan) *settings {
+	all := (*space.Space)(w.Space())
+	return &settings{workload: w, space: all, first: all.Setting(w.Setting()), on: on, plan: plan, kept: map[space.Setting]*keptSetting{}}
+}
+
+func (s *settings) problem(ctx context.Context) search.Problem {
+	p := search.Problem{Space: s.space, Default: s.first}
+	if s.plan.Coarsening {
+		p.Variants = func(at space.Setting) []search.Variant { return s.get(ctx, at).variants }
+	}
+	return p
+}
+
+func (s *settings) get(ctx context.Context, at space.Setting) *setting {
+	if !s.plan.Coarsening {
+		return s.compile(ctx, at)
+	}
+	s.mutex.Lock()
+	if s.kept[at] == nil {
+		s.kept[at] = &keptSetting{}
+	}
+	kept := s.kept[at]
+	s.mutex.Unlock()
+	kept.once.Do(func() {
+		compiled := s.compile(ctx, at)
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		kept.setting = compiled
+	})
+	return kept.setting
+}
+
+// compiled returns the setting with these values if it has been compiled and kept, or else nil.
+func (s *settings) compiled(values []string) *setting {
+	indexes, err := s.workload.Space().Find(values)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if err != nil {
+		return nil
+	}
+	if kept := s.kept[s.space.Setting(indexes)]; kept != nil && kept.setting != nil && kept.plan != nil {
+		return kept.setting
+	}
+	return nil
+}
+
+func (s *settings) compile(ctx context.Context, at space.Setting) *setting {
+	began := time.Now()
+	w, err := s.workload.With(s.space.Indexes(at))
+	if errors.As(err, new(*kernels.SettingError)) {
+		return &setting{status: datasets.Refused, failure: err}
+	} else if err != nil {
+		return &setting{err: err}
+	}
+	c := &setting{workload: w}
+	if c.kernel, err = w.Kernel(ctx, s.on.Arch); err == nil {
+		c.plan, err = transform.Analyse(c.kernel, w.Launch)
+	}
+	if ctx.Err() != nil || errors.As(err, new(*toolchain.MissingError)) && !errors.As(err, new(*toolchain.CompileError)) {
+		return &setting{err: errors.Join(err, ctx.Err())}
+	} else if err != nil {
+		return &setting{workload: w, status: datasets.CompileFailed, failure: err, took: time.Since(began)}
+	}
+	if s.plan.Coarsening {
+		c.err = s.score(c)
+	}
+	c.took = time.Since(began)
+	return c
+}
+
+// score lists the candidates that can be launched, with what the model makes of them.
+func (s *settings) score(c *setting) error {
+	spec, ok := gpu.ForDeviceName(s.on.GPU)
+	if !ok {
+		spec = gpu.DefaultFor(max(s.on.Arch, c.kernel.Target()))
+	}
+	extractor, err := features.New(c.plan, c.workload.Launch, spec.Name, c.workload.Scalars())
+	if err != nil {
+		return err
+	}
+	c.configs = c.plan.Launchable(c.plan.Candidates(), c.workload.Launch)
+	vectors := make([][]float64, len(c.configs))
+	for i, config := range c.configs {
+		if vectors[i], err = extractor.Vector(config); err != nil {
+			return err
+		}
+	}
+	for i, score := range s.plan.Model.Decide(spec.Name, vectors).Scores {
+		c.variants = append(c.variants, search.Variant{Vector: vectors[i], Score: score})
+	}
+	return nil
+}
+
+func (s *settings) config(ctx context.Context, p search.Point) transform.Config {
+	if p.Variant == 0 {
+		return transform.Original
+	}
+	return s.get(ctx, p.Setting).configs[p.Variant-1]
+}
+
+// blank returns a trial that only names a point.
+func (s *settings) blank(ctx context.Context, p search.Point) datasets.Trial {
+	return datasets.Trial{Setting: s.space.Values(p.Setting), Config: s.config(ctx, p).ID()}
+}
+
+// pointOf finds the point of a trial, unless this search lacks it.
+func (s *settings) pointOf(ctx context.Context, trial datasets.Trial) (search.Point, bool) {
+	indexes, err := s.workload.Space().Find(trial.Setting)
+	if err != nil {
+		return search.Point{}, false
+	}
+	p := search.Point{Setting: s.space.Setting(indexes)}
+	if trial.Config == transform.Original.ID() {
+		return p, true
+	}
+	p.Variant = 1 + slices.IndexFunc(s.get(ctx, p.Setting).configs, func(c transform.Config) bool { return c.ID() == trial.Config })
+	return p, p.Variant > 0
+}
