@@ -1,7 +1,8 @@
 // Package formula evaluates the arithmetic of workload files.
 //
 // The syntax is a subset of expr-lang's. Every value is a float64, so that n/2
-// is exact, and whole numbers up to 2^53 are too. True is 1 and false is 0.
+// is exact, and whole numbers up to 2^53 are too. True is 1 and false is 0. What has no
+// value, such as a remainder by zero, is NaN, and so is a comparison with it.
 package formula
 
 import (
@@ -10,6 +11,8 @@ import (
 	"hash/crc64"
 	"math"
 	"regexp"
+	"slices"
+	"strconv"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -17,7 +20,7 @@ import (
 )
 
 // MaxLength limits a formula, in bytes.
-const MaxLength = 1000
+const MaxLength = 4000
 
 // Formula gives a value for an element's index. It is safe for concurrent use.
 type Formula func(index float64) float64
@@ -31,6 +34,17 @@ func Constant(v float64) Formula { return func(float64) float64 { return v } }
 // Text gives a word a value, so that it can be compared with another. It is no whole number.
 func Text(word string) float64 {
 	return float64(crc64.Checksum([]byte(word), crc64.MakeTable(crc64.ISO))%(1<<50-27)) + 0.5
+}
+
+// Word returns what formulas see of a parameter's value, and of the same in quotes.
+func Word(word string) (number float64, isNumber bool) {
+	if at := slices.Index([]string{"false", "true"}, word); at >= 0 {
+		return float64(at), true
+	}
+	if number, err := strconv.ParseFloat(word, 64); err == nil && !math.IsNaN(number-number) {
+		return number, true
+	}
+	return Text(word), false
 }
 
 // Index is the formula whose value is the index.
@@ -97,7 +111,8 @@ func (c compiler) compile(node ast.Node) (Formula, error) {
 // asNumber allows a word in quotes on a side of == or !=, and nowhere else.
 func asNumber(parent *ast.BinaryNode, side ast.Node) ast.Node {
 	if word, ok := side.(*ast.StringNode); ok && (parent.Operator == "==" || parent.Operator == "!=") {
-		return &ast.FloatNode{Value: Text(word.Value)}
+		number, _ := Word(word.Value)
+		return &ast.FloatNode{Value: number}
 	}
 	return side
 }
@@ -110,84 +125,8 @@ func (c compiler) apply(name string, nodes ...ast.Node) (Formula, error) {
 			return nil, err
 		}
 	}
-	if f := unary(name); f != nil && len(args) == 1 {
-		return func(i float64) float64 { return f(args[0](i)) }, nil
-	}
-	if f := binary(name); f != nil && len(args) == 2 {
-		return func(i float64) float64 { return f(args[0](i), args[1](i)) }, nil
-	}
-	if name == "?:" {
-		return func(i float64) float64 {
-			if args[0](i) != 0 {
-				return args[1](i)
-			}
-			return args[2](i)
-		}, nil
+	if f := operation(name, args); f != nil {
+		return f, nil
 	}
 	return nil, c.refuse(fmt.Sprintf("there is no %s of %d values", name, len(args)))
-}
-
-func unary(name string) func(float64) float64 {
-	return map[string]func(float64) float64{
-		"+": Index, "-": func(a float64) float64 { return -a }, "!": not, "not": not,
-		"ceil": math.Ceil, "floor": math.Floor, "round": math.Round, "abs": math.Abs, "sqrt": math.Sqrt, "log2": math.Log2,
-	}[name]
-}
-
-func binary(name string) func(a, b float64) float64 {
-	switch name {
-	case "+":
-		return func(a, b float64) float64 { return a + b }
-	case "-":
-		return func(a, b float64) float64 { return a - b }
-	case "*":
-		return func(a, b float64) float64 { return a * b }
-	case "/":
-		return func(a, b float64) float64 { return a / b }
-	case "%":
-		return remainder
-	case "^", "**":
-		return math.Pow
-	case "min":
-		return math.Min
-	case "max":
-		return math.Max
-	case "==":
-		return func(a, b float64) float64 { return truth(a == b) }
-	case "!=":
-		return func(a, b float64) float64 { return truth(a != b) }
-	case "<":
-		return func(a, b float64) float64 { return truth(a < b) }
-	case "<=":
-		return func(a, b float64) float64 { return truth(a <= b) }
-	case ">":
-		return func(a, b float64) float64 { return truth(a > b) }
-	case ">=":
-		return func(a, b float64) float64 { return truth(a >= b) }
-	case "&&", "and":
-		return func(a, b float64) float64 { return truth(a != 0 && b != 0) }
-	case "||", "or":
-		return func(a, b float64) float64 { return truth(a != 0 || b != 0) }
-	}
-	return nil
-}
-
-// remainder has the sign of a, as in C. A number that may have been rounded has none.
-func remainder(a, b float64) float64 {
-	if math.Abs(a) > 1<<53 {
-		return math.NaN()
-	}
-	if x, y := int64(a), int64(b); float64(x) == a && float64(y) == b && y != 0 {
-		return float64(x % y)
-	}
-	return math.Mod(a, b)
-}
-
-func not(a float64) float64 { return truth(a == 0) }
-
-func truth(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }

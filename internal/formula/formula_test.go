@@ -25,6 +25,9 @@ func TestValues(t *testing.T) {
 		"1e-05": 1e-5, "0.05": 0.05, "0xff": 255, "1_000": 1000, "n * n * n * n": 1e12, "count + len": 2000,
 		"min(n, 5) + max(1, 2)": 7, "log2(1024) + sqrt(16) + abs(-1) + round(2.5)": 18, "7.5 % 2": 1.5,
 		"i < 8 && n != 3 ? 10 : 20": 10, "not (i >= 7 or false)": 0, "1 < i < 5": 0, "true": 1,
+		"mod(-i, 4)": 1, "mod(i, -4)": -1, "div(-i, 2)": -4, "div(1, 0.1)": 9, "trunc(-i / 2)": -3, "either(0, i)": 7, "either(2, i)": 2,
+		"among(i, 1, 7)": 1, "among(i, 1, 2)": 0, "bitand(i, 12) + bitor(i, 8) + bitxor(i, 2)": 24, "'2' == 2": 1, "'a' != 'b'": 1,
+		"i > 9 and i % 0 == 0": 0, "i < 9 or i % 0 == 0": 1,
 	} {
 		f, err := Compile(text, names)
 		if err != nil {
@@ -39,6 +42,14 @@ func TestRemainderOfRoundedNumber(t *testing.T) {
 	f, err := Compile("(i * 2654435761) % 1000", names)
 	if err != nil || f(3) != 283 || !math.IsNaN(f(1<<30)) {
 		t.Errorf("want 283 while the product is exact and NaN after (%v)", err)
+	}
+}
+
+func TestNoValueSpreads(t *testing.T) {
+	for _, text := range []string{"i % 0 != 1", "not (i % 0)", "i % 0 or true", "true and i % 0", "i % 0 ? 1 : 2", "among(i % 0, 1)", "finite(i / 0) > 0", "div(i, 0)", "bitand(0.5, 1)"} {
+		if f, err := Compile(text, names); err != nil || !math.IsNaN(f(7)) {
+			t.Errorf("%s is not NaN (%v)", text, err)
+		}
 	}
 }
 
