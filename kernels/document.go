@@ -26,7 +26,9 @@ const (
 // gives zero values after it, so that its users check once, at the end.
 type document struct {
 	file string
-	err  error
+	// paths, in a document that was translated from T1, has the JSON path that each line number stands for.
+	paths []string
+	err   error
 }
 
 // node is a value in a document. A key that is absent gives a node without yaml.
@@ -37,24 +39,21 @@ type node struct {
 	line int
 }
 
-func parseDocument(file string, data []byte) (node, error) {
-	text, err := decodeText(file, data)
-	if err != nil {
-		return node{}, err
-	}
+func parseDocument(file string, text []byte) (node, error) {
 	if json.Valid(text) {
 		text = jsonAsYAML(text)
 	}
 	var root, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err = decoder.Decode(&root); errors.Is(err, io.EOF) {
+	err := decoder.Decode(&root)
+	if errors.Is(err, io.EOF) {
 		return node{}, fault.Inputf("%s has only comments: it needs version, source, grid, block and arguments", file)
 	}
 	if err == nil {
 		err = decoder.Decode(&next)
 	}
 	if err == nil && next.Content[0].Tag != "!!null" {
-		return node{}, place{file, next.Line}.errorf("a second document begins here: put each workload in a file of its own")
+		return node{}, place{file: file, line: next.Line}.errorf("a second document begins here: put each workload in a file of its own")
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return node{}, fault.Inputf("%s is not valid YAML or JSON in UTF-8: %w; indent with spaces, and quote a value that has a colon, a comma or a question mark", file, err)
@@ -95,7 +94,15 @@ func (n node) present() bool { return n.yaml != nil }
 func (n node) isList() bool  { return n.present() && n.yaml.Kind == yaml.SequenceNode }
 func (n node) isMap() bool   { return n.present() && n.yaml.Kind == yaml.MappingNode }
 func (n node) failed() bool  { return n.doc.err != nil }
-func (n node) place() place  { return place{n.doc.file, n.line} }
+
+func (d *document) isT1() bool { return d.paths != nil }
+
+func (n node) place() place {
+	if n.doc.isT1() {
+		return place{file: n.doc.file, path: n.doc.paths[n.line]}
+	}
+	return place{file: n.doc.file, line: n.line}
+}
 
 func (n node) fail(format string, args ...any) {
 	if !n.failed() {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/coarsen/coarsen/internal/formula"
@@ -17,20 +16,23 @@ const maxParameters, maxParameterValues = 64, 65536
 func (f *workloadFile) readParameters() (parameters []space.Parameter, defaults []int) {
 	settings := 1.0
 	for _, entry := range f.get("parameters").entries() {
-		if !isVariableName(entry.key) {
-			entry.fail("%q cannot name a parameter: use letters, digits and _, but not i", entry.key)
+		if !isVariableName(entry.key) && entry.key != "i" {
+			entry.fail("%q cannot name a parameter: use letters, digits and _", entry.key)
 		}
 		values, preferred := readValues(entry)
 		p := space.Parameter{Name: entry.key, Values: values, Ordered: true}
 		seen := map[float64]bool{}
 		for _, value := range values {
-			number, isNumber := numberOf(value)
+			number, isNumber := formula.Word(value)
 			if seen[number] {
 				entry.fail("%s has the value %s twice: remove one", entry.key, value)
 			}
 			p.Numbers, p.Ordered, seen[number] = append(p.Numbers, number), p.Ordered && isNumber, true
 		}
-		at := slices.Index(values, preferred.text())
+		at := -1
+		if preferred.present() {
+			at = slices.Index(values, preferred.text())
+		}
 		if settings *= float64(len(values)); len(values) == 0 {
 			entry.fail("%s has no values: list some, as in [32, 64, 128]", entry.key)
 		} else if preferred.present() && at < 0 {
@@ -57,6 +59,11 @@ func readValues(entry node) (values []string, preferred node) {
 		spec.forbid("a list of values", "from", "to", "step", "times")
 	}
 	for _, item := range list.items() {
+		// A macro may stand for nothing.
+		if item.yaml.Tag == "!!str" && item.yaml.Value == "" {
+			values = append(values, "")
+			continue
+		}
 		if strings.ContainsAny(item.text(), "\r\n") {
 			item.fail("a value of %s has several lines", entry.key)
 		}
@@ -84,17 +91,6 @@ func readRange(spec record) (values []string) {
 		}
 	}
 	return values
-}
-
-// numberOf returns what formulas see of a parameter's value.
-func numberOf(value string) (number float64, isNumber bool) {
-	if at := slices.Index([]string{"false", "true"}, value); at >= 0 {
-		return float64(at), true
-	}
-	if number, err := strconv.ParseFloat(value, 64); err == nil && !math.IsNaN(number-number) {
-		return number, true
-	}
-	return formula.Text(value), false
 }
 
 // withSetting puts values into the template arguments of a kernel's name, and returns the other parameters as macros.
@@ -186,33 +182,40 @@ func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 		if len(r.uses) > 0 {
 			// A remainder by zero is no number, and meets no constraint.
 			constraints = append(constraints, space.Constraint{Uses: r.uses, Holds: func() bool { return math.Abs(holds(0)) > 0 }})
-		} else if holds(0) == 0 {
+		} else if v := holds(0); v == 0 || math.IsNaN(v) {
 			item.fail("the constraint %s never holds%s", item.text(), s.where())
 		}
 	}
 	threads, blocks := r.product(f.get("block")), r.product(f.get("grid"))
-	all := space.New(f.parameters, r.current, constraints, func() (float64, float64) { return threads(), blocks() })
+	launch := func() (float64, float64) { return threads(), blocks() }
+	all := space.New(f.parameters, r.current, constraints, launch)
 	first := make([]int, len(f.parameters))
 	for i, at := range f.defaults {
-		first[i] = max(at, 0)
+		// A T1 file's defaults often break its conditions, and only say where to start looking.
+		if first[i] = max(at, 0); at >= 0 && !f.doc.isT1() {
+			constraints = append(constraints, space.Constraint{Uses: []int{i}, Holds: func() bool { return r.current[i] == f.parameters[i].Numbers[at] }})
+		}
 	}
+	launchable := slices.Concat(constraints, r.within(f.get("block"), maxBlockThreads), r.within(f.get("grid"), math.MaxFloat64))
 	if f.failed() {
 		return all, first
 	}
-	tried := 0
-	for setting := range all.From(first) {
-		indexes, given := all.Indexes(setting), true
-		for i, at := range f.defaults {
-			given = given && (at < 0 || at == indexes[i])
-		}
-		if threads, _ := all.Launch(setting); given && threads <= maxBlockThreads {
-			return all, indexes
-		}
-		if tried++; tried == maxNodes {
-			break
+	// If no setting can be launched, reading the workload at a valid one tells why.
+	for _, wanted := range [][]space.Constraint{launchable, constraints} {
+		for setting := range space.New(f.parameters, r.current, wanted, launch).From(first) {
+			return all, all.Indexes(setting)
 		}
 	}
-	f.get("parameters").fail("no setting was found that meets the constraints%s, with the defaults that are given and a block of at most %d threads",
-		s.where(), maxBlockThreads)
+	f.get("parameters").fail("no setting was found that meets the constraints%s, with the defaults that are given", s.where())
 	return all, first
+}
+
+// within returns the constraint that a grid or a block has a size from 1 to most, if that depends on the parameters.
+func (r *spaceReader) within(n node, most float64) []space.Constraint {
+	r.uses = nil
+	size := r.product(n)
+	if len(r.uses) == 0 {
+		return nil
+	}
+	return []space.Constraint{{Uses: r.uses, Holds: func() bool { return size() >= 1 && size() <= most }}}
 }

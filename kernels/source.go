@@ -8,14 +8,22 @@ import (
 	"github.com/coarsen/coarsen/internal/fault"
 )
 
-// place is a line of a workload file.
+// place is a line of a workload file, or a JSON path in a T1 file.
 type place struct {
 	file string
 	line int
+	path string
+}
+
+func (p place) String() string {
+	if p.path != "" {
+		return p.file + ": " + p.path
+	}
+	return fmt.Sprintf("%s:%d", p.file, p.line)
 }
 
 func (p place) errorf(format string, args ...any) error {
-	return fault.Inputf("%s:%d: %w", p.file, p.line, fmt.Errorf(format, args...))
+	return fault.Inputf("%v: %w", p, fmt.Errorf(format, args...))
 }
 
 // source is the kernel that the sizes of one workload file share.

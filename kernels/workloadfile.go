@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/coarsen/coarsen/internal/space"
+	"github.com/coarsen/coarsen/internal/t1"
 )
 
 const (
@@ -26,8 +27,8 @@ func IsWorkloadFile(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// LoadWorkloads reads a workload file, and returns a Workload for each of its
-// sizes, in order, the tiny ones last. Nothing is compiled yet.
+// LoadWorkloads reads a workload file or a T1 file, and returns a Workload for each
+// of its sizes, in order, the tiny ones last. Nothing is compiled yet.
 func LoadWorkloads(path string) ([]*Workload, error) {
 	data, err := readFile(path, maxWorkloadBytes)
 	if err != nil {
@@ -63,7 +64,16 @@ type workloadFile struct {
 // readWorkloads reads the text of a workload file. name is used in messages, and
 // absolute is "" in the corpus.
 func readWorkloads(name string, data []byte, absolute string, load loader) ([]*Workload, error) {
-	root, err := parseDocument(name, data)
+	text, err := decodeText(name, data)
+	if err != nil {
+		return nil, err
+	}
+	var root node
+	if t1.Is(text) {
+		root, load, err = translateT1(name, text, absolute)
+	} else {
+		root, err = parseDocument(name, text)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +157,7 @@ func (f *workloadFile) readSource(setting []int, checks bool) *source {
 			forArch.Arch = arch
 			k, err := f.load(ctx, path, kernel, forArch)
 			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", at.doc.file, at.line, err)
+				return nil, fmt.Errorf("%v: %w", at.place(), err)
 			}
 			return k, nil
 		},
