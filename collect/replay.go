@@ -13,7 +13,8 @@ import (
 )
 
 // Replay searches as Tune does, but takes each outcome from a run that has them, and needs no GPU. It returns a run
-// with just the trials that were chosen, in order. With coarsening it still compiles, to find each setting's configs.
+// with just the trials that were chosen, in order. It still compiles what the model must see: the default setting
+// for the guided strategy, and with coarsening each setting.
 func Replay(ctx context.Context, w *kernels.Workload, run datasets.TuningRun, options TuneOptions) (Tuning, error) {
 	began := time.Now()
 	plan, err := planSearch(w, options)

@@ -110,7 +110,7 @@ func planSearch(w *kernels.Workload, options TuneOptions) (p searchPlan, err err
 	if p.strategy, err = search.ParseStrategy(p.Strategy); err != nil {
 		return p, err
 	}
-	if p.Model == nil && p.Coarsening {
+	if p.Model == nil {
 		if p.Model, err = model.Default(); err != nil {
 			return p, err
 		}

@@ -55,6 +55,11 @@ func newSettings(w *kernels.Workload, on datasets.Device, plan searchPlan) *sett
 
 func (s *settings) problem(ctx context.Context) search.Problem {
 	p := search.Problem{Space: s.space, Default: s.first}
+	if s.plan.strategy == search.Guided && len(s.space.Parameters()) > 0 {
+		if first := s.get(ctx, s.first); first.plan != nil {
+			_, p.Hints, _ = s.score(first) // without hints the search only starts worse
+		}
+	}
 	if s.plan.Coarsening {
 		p.Variants = func(at space.Setting) []search.Variant { return s.get(ctx, at).variants }
 	}
@@ -112,33 +117,33 @@ func (s *settings) compile(ctx context.Context, at space.Setting) *setting {
 		return &setting{workload: w, status: datasets.CompileFailed, failure: err, took: time.Since(began)}
 	}
 	if s.plan.Coarsening {
-		c.err = s.score(c)
+		c.configs, c.variants, c.err = s.score(c)
 	}
 	c.took = time.Since(began)
 	return c
 }
 
 // score lists the candidates that can be launched, with what the model makes of them.
-func (s *settings) score(c *setting) error {
+func (s *settings) score(c *setting) (configs []transform.Config, variants []search.Variant, err error) {
 	spec, ok := gpu.ForDeviceName(s.on.GPU)
 	if !ok {
 		spec = gpu.DefaultFor(max(s.on.Arch, c.kernel.Target()))
 	}
 	extractor, err := features.New(c.plan, c.workload.Launch, spec.Name, c.workload.Scalars())
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	c.configs = c.plan.Launchable(c.plan.Candidates(), c.workload.Launch)
-	vectors := make([][]float64, len(c.configs))
-	for i, config := range c.configs {
+	configs = c.plan.Launchable(c.plan.Candidates(), c.workload.Launch)
+	vectors := make([][]float64, len(configs))
+	for i, config := range configs {
 		if vectors[i], err = extractor.Vector(config); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
 	for i, score := range s.plan.Model.Decide(spec.Name, vectors).Scores {
-		c.variants = append(c.variants, search.Variant{Vector: vectors[i], Score: score})
+		variants = append(variants, search.Variant{Vector: vectors[i], Score: score})
 	}
-	return nil
+	return configs, variants, nil
 }
 
 func (s *settings) config(ctx context.Context, p search.Point) transform.Config {

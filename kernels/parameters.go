@@ -150,8 +150,8 @@ func (r *spaceReader) compile(n node, text string) formula.Formula {
 	return f
 }
 
-// product compiles a grid or a block.
-func (r *spaceReader) product(n node) func() float64 {
+// extent compiles a grid or a block.
+func (r *spaceReader) extent(n node) func() space.Extent {
 	var factors []formula.Formula
 	for _, item := range n.items() {
 		for _, text := range splitOutsideParentheses(item.text()) {
@@ -159,12 +159,12 @@ func (r *spaceReader) product(n node) func() float64 {
 			factors = append(factors, r.compile(item, text))
 		}
 	}
-	return func() float64 {
-		product := 1.0
-		for _, f := range factors {
-			product *= f(0)
+	return func() space.Extent {
+		extent := space.Extent{1, 1, 1}
+		for d, f := range factors[:min(len(factors), len(extent))] {
+			extent[d] = f(0)
 		}
-		return product
+		return extent
 	}
 }
 
@@ -172,7 +172,7 @@ func (r *spaceReader) product(n node) func() float64 {
 func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 	if len(f.parameters) == 0 {
 		f.forbid("a workload without parameters", "constraints")
-		return space.New(nil, nil, nil, func() (threads, blocks float64) { return 1, 1 }), nil
+		return space.New(nil, nil, nil, nil), nil
 	}
 	r := spaceReader{parameters: f.parameters, size: s, current: make([]float64, len(f.parameters))}
 	var constraints []space.Constraint
@@ -186,8 +186,8 @@ func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 			item.fail("the constraint %s never holds%s", item.text(), s.where())
 		}
 	}
-	threads, blocks := r.product(f.get("block")), r.product(f.get("grid"))
-	launch := func() (float64, float64) { return threads(), blocks() }
+	block, grid := r.extent(f.get("block")), r.extent(f.get("grid"))
+	launch := func() (space.Extent, space.Extent) { return grid(), block() }
 	all := space.New(f.parameters, r.current, constraints, launch)
 	first := make([]int, len(f.parameters))
 	for i, at := range f.defaults {
@@ -213,9 +213,9 @@ func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 // within returns the constraint that a grid or a block has a size from 1 to most, if that depends on the parameters.
 func (r *spaceReader) within(n node, most float64) []space.Constraint {
 	r.uses = nil
-	size := r.product(n)
+	size := r.extent(n)
 	if len(r.uses) == 0 {
 		return nil
 	}
-	return []space.Constraint{{Uses: r.uses, Holds: func() bool { return size() >= 1 && size() <= most }}}
+	return []space.Constraint{{Uses: r.uses, Holds: func() bool { return size().Count() >= 1 && size().Count() <= most }}}
 }

@@ -17,8 +17,8 @@ const (
 	fittedBest, fittedLatest = 100, 60
 	// The fit is renewed after each measurement at first, and then after one in every so many that there are.
 	refitEvery = 25
-	// scouts is the number of settings that are drawn at random before any is chosen.
-	scouts = 3
+	// whim is the spread of a random factor on each expected improvement, in its log, by which seeds differ.
+	whim = 0.1
 )
 
 // guided fits a Gaussian process to what has been measured, and measures what it expects to improve most on the best.
@@ -32,13 +32,7 @@ func (s *searcher) guided() {
 		}
 	}
 	g := guide{searcher: s, axes: s.axes(), sites: map[Point]*site{}}
-	if len(all) != 1 {
-		var first []Point
-		for range scouts {
-			first = append(first, Point{Setting: s.draw()})
-		}
-		s.measureAll(first)
-	}
+	g.readHints()
 	for s.left > 0 {
 		ranking := g.rank(g.pool(all))
 		if len(ranking) == 0 {
@@ -57,6 +51,7 @@ func (s *searcher) guided() {
 type guide struct {
 	*searcher
 	axes  []axis
+	hints []hint
 	sites map[Point]*site
 }
 
@@ -106,7 +101,9 @@ func (g *guide) rank(pool []Point) []Point {
 	}
 	process, improvement := fit(sites, targets), make(map[Point]float64, len(pool))
 	for _, p := range pool {
-		improvement[p] = process.improvement(g.site(p))
+		if improvement[p] = process.improvement(g.site(p)); p.Variant == 0 {
+			improvement[p] *= math.Exp(whim * g.random.NormFloat64())
+		}
 	}
 	slices.SortStableFunc(pool, func(a, b Point) int { return cmp.Compare(improvement[b], improvement[a]) })
 	return pool
@@ -152,13 +149,11 @@ func (g *guide) site(p Point) *site {
 		}
 	}
 	// Products of parameters often matter more than any one, and the launch has the usual ones.
-	threads, blocks := g.Space.Launch(p.Setting)
-	for _, n := range []float64{threads, blocks, threads * blocks} {
-		if !(n >= 1 && n < math.MaxInt64) {
-			n = 1
-		}
+	grid, block := g.launch(p.Setting)
+	for _, n := range []float64{block.Count(), grid.Count(), block.Count() * grid.Count()} {
 		s.setting = append(s.setting, math.Log2(n)/5)
 	}
+	s.hint = g.hint(grid, block)
 	if p.Variant > 0 {
 		v := g.Variants(p.Setting)[p.Variant-1]
 		place := v.place()

@@ -14,6 +14,8 @@ import (
 // site is where a point lies for the Gaussian process.
 type site struct {
 	setting []float64
+	// hint is the log speedup over the default that is expected of the setting.
+	hint float64
 	// variant is nil for an original.
 	variant *variantPlace
 	score   float64
@@ -23,10 +25,12 @@ type site struct {
 const (
 	// additiveShare of the settings' variance comes from each parameter by itself, and the rest from their interplay,
 	// which fades over settingReach.
-	additiveShare, settingReach = 0.5, 1.0
+	additiveShare, settingReach = 0.2, 1.0
 	leastSettingSpread          = 0.15
 	// The model misses a variant by a share of its score, by an amount that all variants share, and by one that only those within variantReach do.
 	scoreDoubt, commonMiss, localMiss, variantReach = 0.5, 0.05, 0.1, 1.0
+	// A setting is expected to gain hintTrust of its hint, give or take hintDoubt of it.
+	hintTrust, hintDoubt = 0.5, 0.3
 	// roughness is the share of each spread that a point shares with no other.
 	roughness = 0.15
 )
@@ -56,12 +60,15 @@ func (p *process) covariance(a, b *site) float64 {
 	if a.variant != nil && b.variant != nil {
 		variance += scoreDoubt*scoreDoubt*a.score*b.score + commonMiss*commonMiss + localMiss*localMiss*matern(a.variant.distance(b.variant)/variantReach)
 	}
+	hinted := hintDoubt * hintDoubt * a.hint * b.hint
 	// A setting's own roughness is shared by its variants.
 	if squares == 0 {
-		return variance + roughness*roughness*p.spread*p.spread
+		return variance + roughness*roughness*p.spread*p.spread + hinted
 	}
-	return alike * variance
+	return alike*variance + hinted
 }
+
+func (p *process) prior(s *site) float64 { return p.mean - hintTrust*s.hint - s.score }
 
 func (p *process) variance(s *site) float64 {
 	if s.variant == nil {
@@ -76,7 +83,7 @@ func fit(sites []*site, targets []float64) *process {
 	var originals []float64
 	for i, s := range sites {
 		if s.variant == nil {
-			originals = append(originals, targets[i])
+			originals = append(originals, targets[i]+hintTrust*s.hint)
 		}
 	}
 	if len(originals) > 0 {
@@ -94,7 +101,7 @@ func fit(sites []*site, targets []float64) *process {
 		p.factor, ok = lapack64.Potrf(matrix)
 	}
 	for i, s := range sites {
-		p.weights[i] = targets[i] - (p.mean - s.score)
+		p.weights[i] = targets[i] - p.prior(s)
 	}
 	blas64.Trsv(blas.NoTrans, p.factor, blas64.Vector{N: n, Inc: 1, Data: p.weights})
 	return p
@@ -106,7 +113,7 @@ func (p *process) improvement(s *site) float64 {
 		p.scratch[i] = p.covariance(s, other)
 	}
 	blas64.Trsv(blas.NoTrans, p.factor, blas64.Vector{N: len(p.scratch), Inc: 1, Data: p.scratch})
-	gain := p.best - (p.mean - s.score + floats.Dot(p.scratch, p.weights))
+	gain := p.best - (p.prior(s) + floats.Dot(p.scratch, p.weights))
 	doubt := math.Sqrt(max(p.variance(s)-floats.Dot(p.scratch, p.scratch), 1e-12))
 	z := gain / doubt
 	return gain*math.Erfc(-z/math.Sqrt2)/2 + doubt*math.Exp(-z*z/2)/math.Sqrt(2*math.Pi)

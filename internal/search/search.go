@@ -42,6 +42,8 @@ type Problem struct {
 	Default space.Setting
 	// Variants is nil if there is no coarsening. It may have to compile.
 	Variants func(space.Setting) []Variant
+	// Hints are the variants of the default setting. They tell what to expect of a setting that regroups the work as one of them does.
+	Hints []Variant
 	// Measure is called once for a point at most.
 	Measure func(Point) Outcome
 	// Expect, if set, hears which points may be measured soon, the likeliest first.
@@ -194,7 +196,7 @@ func (s *searcher) fresh(n int) []Point {
 
 func (s *searcher) atRandom() {
 	for s.left > 0 {
-		s.measureAll(s.fresh(min(s.left, lookAhead)))
+		s.measureAll(s.fresh(lookAhead))
 	}
 }
 

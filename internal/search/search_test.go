@@ -25,7 +25,7 @@ func bowl(parameters, values int, variants bool) (Problem, func(Point) float64) 
 	if parameters > 1 {
 		constraints = []space.Constraint{{Uses: uses[:2], Holds: func() bool { return int(current[0]+current[1])%2 == 0 }}}
 	}
-	p := Problem{Space: space.New(list, current, constraints, func() (float64, float64) { return 1, 1 })}
+	p := Problem{Space: space.New(list, current, constraints, nil)}
 	if variants {
 		p.Variants = func(space.Setting) (all []Variant) {
 			for i, score := range []float64{-0.1, 0.3, 0.2, 0, -0.2} {

@@ -27,6 +27,12 @@ type Constraint struct {
 // Setting gives each parameter a value. It has a digit for each: the value's index.
 type Setting uint64
 
+// Extent is a size in x, y and z.
+type Extent [3]float64
+
+// Count is the product of the sizes.
+func (e Extent) Count() float64 { return e[0] * e[1] * e[2] }
+
 // MaxSettings bounds the product of the parameters' numbers of values.
 const MaxSettings = 1 << 62
 
@@ -40,17 +46,16 @@ var ErrTooTangled = errors.New("the constraints take over 100 million steps to g
 type Space struct {
 	parameters []Parameter
 	// due holds the constraints whose last parameter is at each place.
-	due [][]Constraint
-	// launch gives the threads in a block and the blocks in the grid.
-	launch func() (threads, blocks float64)
+	due    [][]Constraint
+	launch func() (grid, block Extent)
 
 	mutex   sync.Mutex
 	current []float64
 }
 
 // New returns a space. The constraints and launch read the parameters' numbers from current, which the space sets.
-// A constraint uses at least one parameter.
-func New(parameters []Parameter, current []float64, constraints []Constraint, launch func() (threads, blocks float64)) *Space {
+// A constraint uses at least one parameter. Without a launch, each setting has one thread.
+func New(parameters []Parameter, current []float64, constraints []Constraint, launch func() (grid, block Extent)) *Space {
 	s := &Space{parameters: parameters, due: make([][]Constraint, len(parameters)), launch: launch, current: current}
 	for _, c := range constraints {
 		last := slices.Max(c.Uses)
@@ -118,8 +123,11 @@ func (s *Space) load(indexes []int) {
 	}
 }
 
-// Launch returns the threads in a block and the blocks in the grid, without checking them.
-func (s *Space) Launch(setting Setting) (threads, blocks float64) {
+// Launch returns the grid and the block of a setting, without checking them.
+func (s *Space) Launch(setting Setting) (grid, block Extent) {
+	if s.launch == nil {
+		return Extent{1, 1, 1}, Extent{1, 1, 1}
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.load(s.Indexes(setting))

@@ -24,7 +24,7 @@ func build(lengths []int, rules ...rule) *Space {
 	for _, r := range rules {
 		constraints = append(constraints, Constraint{r.uses, func() bool { return r.holds(current) }})
 	}
-	return New(parameters, current, constraints, func() (float64, float64) { return current[0], 1 })
+	return New(parameters, current, constraints, func() (grid, block Extent) { return Extent{1, 1, 1}, Extent{current[0], 1, 1} })
 }
 
 // randomSpace also returns the valid settings, in order, found by trying each.
@@ -124,7 +124,7 @@ func TestDrawFindsRareSetting(t *testing.T) {
 	if setting, ok := s.Draw(rand.New(rand.NewPCG(1, 2))); !ok || setting != 123456789 {
 		t.Errorf("drew %d, %v", setting, ok)
 	}
-	if threads, _ := s.Launch(7e9); threads != 7 {
+	if _, threads := s.Launch(7e9); threads.Count() != 7 {
 		t.Errorf("the launch sees %v, want 7", threads)
 	}
 }

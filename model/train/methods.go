@@ -74,7 +74,7 @@ func bestOfTuning(p scored) result {
 	}
 	var measured []int
 	search.Run(search.Problem{
-		Space:    space.New(nil, nil, nil, func() (threads, blocks float64) { return 1, 1 }),
+		Space:    space.New(nil, nil, nil, nil),
 		Variants: func(space.Setting) []search.Variant { return variants },
 		Measure: func(at search.Point) search.Outcome {
 			if at.Variant == 0 {
