@@ -118,12 +118,13 @@ func (w *Writer) Lookup(key Key) (Measurement, bool) {
 	return find(w.dataset.Measurements, w.at, key)
 }
 
-// Close flushes the journal to disk. If the file's name ends in .parquet, the journal then becomes Parquet.
+// Close flushes the journal to disk. If the file's name ends in .parquet, the journal then becomes Parquet,
+// unless it has tuning records, which Parquet does not keep.
 func (w *Writer) Close() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	err := w.file.Sync()
-	if err == nil && w.failed == nil && strings.EqualFold(filepath.Ext(w.file.Name()), ".parquet") {
+	if err == nil && w.failed == nil && len(w.dataset.runs) == 0 && strings.EqualFold(filepath.Ext(w.file.Name()), ".parquet") {
 		err = replace(w.file.Name(), w.dataset.writeParquet)
 	}
 	return errors.Join(err, w.file.Close())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/datasets/published"
 	"github.com/coarsen/coarsen/internal/fault"
+	"github.com/coarsen/coarsen/internal/tuned"
 )
 
 func datasetCommand() *cobra.Command {
@@ -85,6 +87,9 @@ func datasetMergeCommand() *cobra.Command {
 			path, err := output.Check(destination) // it may be one of the inputs, as it keeps all their records
 			if err != nil {
 				return err
+			}
+			if strings.EqualFold(filepath.Ext(path), tuned.Suffix) {
+				return fault.Inputf("%s is a name for tuning results, whose trials a merge does not keep: end it in .parquet", destination)
 			}
 			d, err := openDatasets(args)
 			if err = cmp.Or(err, cmd.Context().Err()); err != nil {

@@ -60,7 +60,7 @@ func Load(list string) (Results, error) {
 				// A later run of a workload on a GPU is of its newer source.
 				name := fmt.Sprintf("%s/%s on the %s in %s", run.Name, run.Size, run.Device.GPU, path)
 				if newer := resultsOf(run, name); len(newer) > 0 {
-					own = append(newer, slices.DeleteFunc(own, func(r Result) bool { return r.Run == name })...)
+					own = slices.Concat(newer, slices.DeleteFunc(own, func(r Result) bool { return r.Run == name }))
 				}
 			}
 			results = append(own, results...)
