@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"time"
@@ -20,12 +19,8 @@ import (
 	"github.com/coarsen/coarsen/transform"
 )
 
-const (
-	// defaultBudget is for a search that is given no limit, unless it is a full one.
-	defaultBudget = 100
-	// retimed is the number of the fastest points that are timed again at the end, beside the default.
-	retimed = 3
-)
+// retimed is the number of the fastest points that are timed again at the end, beside the default.
+const retimed = 3
 
 // TuneOptions are the settings of Tune and Replay. The zero value does as the workload file asks, on the first visible GPU.
 type TuneOptions struct {
@@ -94,46 +89,6 @@ func Tune(ctx context.Context, w *kernels.Workload, path string, options TuneOpt
 	return t.Tuning, err
 }
 
-// searchPlan is a search with nothing left to default.
-type searchPlan struct {
-	TuneOptions
-	kernels.Search
-	strategy search.Strategy
-	// total is the number of measurements that there will be, or 0 if that is not known.
-	total int
-}
-
-func planSearch(w *kernels.Workload, options TuneOptions) (p searchPlan, err error) {
-	if p = (searchPlan{TuneOptions: options, Search: w.Search}); options.Search != nil {
-		p.Search = *options.Search
-	}
-	if p.strategy, err = search.ParseStrategy(p.Strategy); err != nil {
-		return p, err
-	}
-	if p.Model == nil {
-		if p.Model, err = model.Default(); err != nil {
-			return p, err
-		}
-	}
-	settings, err := w.Space().Count()
-	if p.Share > 0 && err != nil {
-		return p, err
-	}
-	if share := int(math.Ceil(p.Share * float64(settings))); share > 0 && (p.Budget <= 0 || share < p.Budget) {
-		p.Budget = share
-	}
-	if p.Budget <= 0 && p.Time <= 0 && p.strategy != search.Full {
-		p.Budget = defaultBudget
-	}
-	if p.total = max(p.Budget, 0); !p.Coarsening && settings > 0 && (p.total == 0 || settings < uint64(p.total)) {
-		p.total = int(settings)
-	}
-	if p.Budget <= 0 {
-		p.Budget = math.MaxInt
-	}
-	return p, nil
-}
-
 // setUp makes sure that there are results to check against, and only then opens the journal.
 func (t *tuner) setUp(ctx context.Context, path string) error {
 	checker, err := t.workload.Checker()
@@ -196,41 +151,6 @@ func (t *tuner) search(ctx context.Context, plan searchPlan, began time.Time) er
 	})
 }
 
-var errOutOfTime = errors.New("the time is up")
-
-// runSearch runs the strategy until the budget is spent or measure fails.
-func runSearch(problem search.Problem, plan searchPlan, measure func(search.Point) (datasets.Trial, error)) (err error) {
-	progress := Progress{Total: plan.total}
-	problem.Measure = func(p search.Point) search.Outcome {
-		var trial datasets.Trial
-		trial, err = measure(p)
-		outcome := search.Outcome{Free: trial.Status == datasets.Refused, Stop: err != nil}
-		if trial.Status.Matched() {
-			outcome.Time = float64(max(trial.Time, 1)) // on the emulator all are alike
-		}
-		if !outcome.Free && err == nil && plan.Progress != nil {
-			progress.Done++
-			plan.Progress(progress)
-		}
-		return outcome
-	}
-	if search.Run(problem, plan.strategy, plan.Seed, plan.Budget); errors.Is(err, errOutOfTime) {
-		return nil
-	}
-	return err
-}
-
-// firstTrials returns the trials that a search saw, by key.
-func firstTrials(run datasets.TuningRun) map[string]datasets.Trial {
-	trials := map[string]datasets.Trial{}
-	for _, trial := range run.Trials {
-		if trial.Round == 0 {
-			trials[trial.Key()] = trial
-		}
-	}
-	return trials
-}
-
 // try builds, checks, times and records a point.
 func (t *tuner) try(ctx context.Context, p search.Point, round int) (datasets.Trial, error) {
 	b := t.builder.take(p)
@@ -276,39 +196,6 @@ func (t *tuner) retime(ctx context.Context) error {
 	for _, p := range points {
 		if _, err := t.try(ctx, p, 1); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// addMeasurements gives the journal what a model can learn from: the variants of each setting whose original has run.
-func (t *tuner) addMeasurements() error {
-	trials := firstTrials(t.Run)
-	for _, trial := range t.Run.Trials {
-		original := trials[datasets.Trial{Setting: trial.Setting, Config: transform.Original.ID()}.Key()]
-		s := t.compiled(trial.Setting)
-		if trial.Config == original.Config || !original.Status.Matched() || s == nil || s.kernel.Hash() != trial.Kernel {
-			continue
-		}
-		key := datasets.Key{Kernel: trial.Kernel, Workload: s.workload.Hash(), Device: t.device.ID()}
-		if err := describe(t.journal, t.device, []*group{{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: s.workload, key: key}}}}); err != nil {
-			return err
-		}
-		for _, one := range []datasets.Trial{original, trial} {
-			key.Config, key.Variant, key.Round = one.Config, one.Variant, one.Round
-			if _, found := t.journal.Lookup(key); found {
-				continue
-			}
-			m := datasets.Measurement{
-				Key: key, Engine: transform.EngineVersion, Status: one.Status, Detail: one.Detail,
-				Time: one.Time, Spread: one.Spread, Repeats: one.Repeats, Registers: one.Registers, SpillBytes: one.SpillBytes,
-			}
-			if m.Time > 0 {
-				m.OriginalTime = original.Time
-			}
-			if err := t.journal.Add(m); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -125,10 +125,7 @@ func (s *settings) compile(ctx context.Context, at space.Setting) *setting {
 
 // score lists the candidates that can be launched, with what the model makes of them.
 func (s *settings) score(c *setting) (configs []transform.Config, variants []search.Variant, err error) {
-	spec, ok := gpu.ForDeviceName(s.on.GPU)
-	if !ok {
-		spec = gpu.DefaultFor(max(s.on.Arch, c.kernel.Target()))
-	}
+	spec := gpu.Nearest(s.on.GPU, max(s.on.Arch, c.kernel.Target()))
 	extractor, err := features.New(c.plan, c.workload.Launch, spec.Name, c.workload.Scalars())
 	if err != nil {
 		return nil, nil, err

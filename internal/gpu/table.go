@@ -94,6 +94,14 @@ func ForDeviceName(name string) (Spec, bool) {
 	return Spec{}, false
 }
 
+// Nearest is the GPU that the driver calls name or, if the table lacks it, the default for its architecture.
+func Nearest(name string, sm int) Spec {
+	if spec, ok := ForDeviceName(name); ok {
+		return spec
+	}
+	return DefaultFor(sm)
+}
+
 // DefaultFor is the GPU assumed for code that targets sm_<sm>: the first entry of the newest architecture
 // that is not newer than the target. Targets older than the table get its oldest GPU, and sm_86 and sm_87
 // go with sm_89, whose SMs they resemble more than the A100's.

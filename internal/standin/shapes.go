@@ -32,13 +32,7 @@ type device struct {
 	arch int
 }
 
-func deviceOf(name string, arch int) device {
-	spec, ok := gpu.ForDeviceName(name)
-	if !ok {
-		spec = gpu.DefaultFor(arch)
-	}
-	return device{spec.Name, arch}
-}
+func deviceOf(name string, arch int) device { return device{gpu.Nearest(name, arch).Name, arch} }
 
 func readTargets() []int {
 	var targets []int
