@@ -73,7 +73,7 @@ func (n *Nvcc) Plain(ctx context.Context) (int, error) {
 
 // Build runs nvcc with variants added, and returns its exit status. If that fails for any reason, plain nvcc has the last word.
 func (n *Nvcc) Build(ctx context.Context, results tuned.Results) (int, error) {
-	// A second try would read nothing from standard input, or run the user's program again.
+	// Standard input can be read only once, and a dry run builds nothing.
 	if slices.ContainsFunc(n.args, func(arg string) bool { return slices.Contains([]string{"-", "-dryrun", "--dryrun"}, arg) }) {
 		return n.Plain(ctx)
 	}
@@ -124,6 +124,7 @@ func (n *Nvcc) withVariants(ctx context.Context, steps steps) (status int, err e
 		}
 		flags = append(flags, "-Xlinker", `"`+link+`"`, "-Xlinker", wrapOptions())
 	}
+	// The program's output must not wait, and its failure must not run it again.
 	if slices.Contains(n.args, "-run") || slices.Contains(n.args, "--run") {
 		return n.run(ctx, flags, env, n.stdout, n.stderr)
 	}
