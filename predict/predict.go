@@ -63,6 +63,11 @@ func Choose(k *kernels.Kernel, launch kernels.Launch, options Options) (*Predict
 	if err != nil {
 		return nil, err
 	}
+	return s.predict(k, on, options)
+}
+
+// predict is Choose for a kernel that is analysed already.
+func (s subject) predict(k *kernels.Kernel, on target.Target, options Options) (_ *Prediction, err error) {
 	p := &Prediction{GPU: on.Name, Refusals: s.plan.Refusals(), subject: s, model: options.Model}
 	if p.model == nil {
 		if p.model, err = model.Default(); err != nil {

@@ -119,20 +119,16 @@ func sizeClass(launch kernels.Launch) kernels.Launch {
 	return launch
 }
 
-// decide is Choose for a kernel that is analysed already.
 func (p *Program) decide(s subject, known kernels.Scalars) (decision, error) {
 	on, err := target.Choose(p.gpu, p.kernel.Target())
 	if err != nil {
 		return decision{}, err
 	}
-	prediction := &Prediction{GPU: on.Name, subject: s, model: p.model}
-	if p.model == nil {
-		if prediction.model, err = model.Default(); err != nil {
-			return decision{}, err
-		}
+	prediction, err := s.predict(p.kernel, on, Options{Model: p.model, Scalars: known})
+	if err != nil {
+		return decision{}, err
 	}
-	err = prediction.rank(s.candidates(), known)
-	return decision{prediction.Chosen, warnings(p.kernel.Target(), on, prediction.model.Info())}, err
+	return decision{prediction.Chosen, prediction.Warnings}, nil
 }
 
 // keepOriginal does not use the engine, which may be what failed.
