@@ -127,7 +127,6 @@ func (t *tuner) setUp(ctx context.Context, path string) error {
 	if t.Run, err = t.journal.AddTuningRun(t.Run); err != nil {
 		return errors.Join(err, t.journal.Close())
 	}
-	t.Run.Trials = slices.Clone(t.Run.Trials)
 	return nil
 }
 

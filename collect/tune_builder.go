@@ -122,7 +122,7 @@ func (t *tuner) buildPoint(ctx context.Context, p search.Point) builtPoint {
 	b.program, b.launch.Setting = j.program, s.workload.Setting()
 	trial, launch := &b.trial, s.workload.Launch
 	trial.Status, trial.Detail, trial.CompileTime = outcome.Status, outcome.Detail, trial.CompileTime+time.Since(began)
-	trial.Kernel, trial.Variant, trial.Signature = s.kernel.Hash(), j.hash, ptx.Demangle(s.kernel.Entry())
+	trial.Kernel, trial.Variant, trial.Signature = s.hash, j.hash, ptx.Demangle(s.kernel.Entry())
 	trial.Grid, trial.Block, trial.SharedBytes = launch.Grid, launch.Block, launch.SharedBytes
 	trial.Registers, trial.SpillBytes = j.report.Registers, j.report.SpillStoreBytes
 	return b

@@ -8,16 +8,21 @@ import (
 
 // addMeasurements gives the journal what a model can learn from: the variants of each setting whose original has run.
 func (t *tuner) addMeasurements() error {
-	trials := firstTrials(t.Run)
+	trials, keys := firstTrials(t.Run), map[*setting]datasets.Key{}
 	for _, trial := range t.Run.Trials {
 		original := trials[datasets.Trial{Setting: trial.Setting, Config: transform.Original.ID()}.Key()]
 		s := t.compiled(trial.Setting)
-		if trial.Config == original.Config || !original.Status.Matched() || s == nil || s.kernel.Hash() != trial.Kernel {
+		if trial.Config == original.Config || !original.Status.Matched() || s == nil || s.hash != trial.Kernel {
 			continue
 		}
-		key := datasets.Key{Kernel: trial.Kernel, Workload: s.workload.Hash(), Device: t.device.ID()}
-		if err := describe(t.journal, t.device, []*group{{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: s.workload, key: key}}}}); err != nil {
-			return err
+		key, described := keys[s]
+		if !described {
+			key = datasets.Key{Kernel: s.hash, Workload: s.workload.Hash(), Device: t.device.ID()}
+			g := &group{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: s.workload, key: key}}}
+			if err := describe(t.journal, t.device, []*group{g}); err != nil {
+				return err
+			}
+			keys[s] = key
 		}
 		for _, one := range []datasets.Trial{original, trial} {
 			key.Config, key.Variant, key.Round = one.Config, one.Variant, one.Round

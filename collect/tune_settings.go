@@ -39,6 +39,7 @@ type keptSetting struct {
 type setting struct {
 	workload *kernels.Workload
 	kernel   *kernels.Kernel
+	hash     string // the kernel's
 	plan     *transform.Plan
 	configs  []transform.Config
 	variants []search.Variant
@@ -56,7 +57,8 @@ func newSettings(w *kernels.Workload, on datasets.Device, plan searchPlan) *sett
 func (s *settings) problem(ctx context.Context) search.Problem {
 	p := search.Problem{Space: s.space, Default: s.first}
 	if s.plan.strategy == search.Guided && len(s.space.Parameters()) > 0 {
-		if first := s.get(ctx, s.first); first.plan != nil {
+		first := s.get(ctx, s.first)
+		if p.Hints = first.variants; !s.plan.Coarsening && first.plan != nil {
 			_, p.Hints, _ = s.score(first) // without hints the search only starts worse
 		}
 	}
@@ -116,7 +118,7 @@ func (s *settings) compile(ctx context.Context, at space.Setting) *setting {
 	} else if err != nil {
 		return &setting{workload: w, status: datasets.CompileFailed, failure: err, took: time.Since(began)}
 	}
-	if s.plan.Coarsening {
+	if c.hash = c.kernel.Hash(); s.plan.Coarsening {
 		c.configs, c.variants, c.err = s.score(c)
 	}
 	c.took = time.Since(began)

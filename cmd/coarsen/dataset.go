@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -88,7 +87,7 @@ func datasetMergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if strings.EqualFold(filepath.Ext(path), tuned.Suffix) {
+			if tuned.HasSuffix(path) {
 				return fault.Inputf("%s is a name for tuning results, whose trials a merge does not keep: end it in .parquet", destination)
 			}
 			d, err := openDatasets(args)

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -140,10 +138,10 @@ func (f *tuneFlags) run(cmd *cobra.Command, args []string) error {
 	return errors.Join(err, f.finish(cmd, w, result, tuning.Run))
 }
 
-// checkOutputs resolves the names of the files to write.
+// checkOutputs names the results if no flag did, and makes sure that every file can be written.
 func (f *tuneFlags) checkOutputs(w *kernels.Workload) (err error) {
 	if f.replay == "" {
-		if f.results = cmp.Or(f.results, w.Name+tuned.Suffix); !strings.EqualFold(filepath.Ext(f.results), tuned.Suffix) {
+		if f.results = cmp.Or(f.results, w.Name+tuned.Suffix); !tuned.HasSuffix(f.results) {
 			return fault.Inputf("the name of the results, %s, must end in %s", f.results, tuned.Suffix)
 		}
 	}

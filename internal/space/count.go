@@ -5,9 +5,12 @@ import "slices"
 // maxRemembered bounds the memory of Count.
 const maxRemembered = 1 << 20
 
-// Count returns the number of valid settings. How many ways there are to go on from a place depends only on the
+// Count returns the number of valid settings. It works that out once.
+func (s *Space) Count() (uint64, error) { return s.count() }
+
+// countAll counts without listing. How many ways there are to go on from a place depends only on the
 // earlier values that later constraints use, so each such case is counted once.
-func (s *Space) Count() (uint64, error) {
+func (s *Space) countAll() (uint64, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	// needed lists, for each place, the earlier ones that constraints from there on use.

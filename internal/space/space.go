@@ -49,6 +49,8 @@ type Space struct {
 	due    [][]Constraint
 	launch func() (grid, block Extent)
 
+	count func() (uint64, error)
+
 	mutex   sync.Mutex
 	current []float64
 }
@@ -57,6 +59,7 @@ type Space struct {
 // A constraint uses at least one parameter. Without a launch, each setting has one thread.
 func New(parameters []Parameter, current []float64, constraints []Constraint, launch func() (grid, block Extent)) *Space {
 	s := &Space{parameters: parameters, due: make([][]Constraint, len(parameters)), launch: launch, current: current}
+	s.count = sync.OnceValues(s.countAll)
 	for _, c := range constraints {
 		last := slices.Max(c.Uses)
 		s.due[last] = append(s.due[last], c)

@@ -19,6 +19,9 @@ import (
 // Suffix ends the name of a file of tuning results.
 const Suffix = ".tuning"
 
+// HasSuffix reports whether a path is named as a file of tuning results is.
+func HasSuffix(path string) bool { return strings.EqualFold(filepath.Ext(path), Suffix) }
+
 // Result is the best config at one setting of one run.
 type Result struct {
 	// Run names the run in messages, and ID identifies it.
@@ -44,7 +47,7 @@ func Load(list string) (Results, error) {
 		if entries, err := os.ReadDir(name); err == nil {
 			paths = nil
 			for _, entry := range entries {
-				if strings.EqualFold(filepath.Ext(entry.Name()), Suffix) {
+				if HasSuffix(entry.Name()) {
 					paths = append(paths, filepath.Join(name, entry.Name()))
 				}
 			}
