@@ -56,6 +56,9 @@ type Launch struct {
 	SharedBytes uint32
 	// Cooperative launches may synchronise the whole grid.
 	Cooperative bool
+	// IndependentLaunches is the user's word that the grids which the kernel launches may run in any order, or at
+	// once, whatever their streams. Tail launches keep their order.
+	IndependentLaunches bool
 }
 
 // CUDA's limits, on the GPU that allows most.
