@@ -91,7 +91,26 @@ func instanceError(module *ptx.Module, name string, cause error) error {
 	return fault.Inputf("cannot instantiate %q: %w%s", name, cause, known)
 }
 
+// compile builds plain code, or relocatable code if the program needs it. Only a compiler can tell a launch from
+// the device from one by the host, so plain code is tried first. If both fail, the second error is the one that
+// has no complaint about the launches among it.
 func (c Compiler) compile(ctx context.Context, program toolchain.Program) (toolchain.Compiled, error) {
+	compiled, err := c.compileOnce(ctx, program)
+	rejected := errors.As(err, new(*toolchain.CompileError))
+	if rejected && mayLaunch(program) || err == nil && toolchain.DeclaresLaunch(compiled.PTX) {
+		program.Relocatable = true
+		return c.compileOnce(ctx, program)
+	}
+	return compiled, err
+}
+
+// mayLaunch is false for a program that cannot use the device runtime, itself or through a header.
+func mayLaunch(program toolchain.Program) bool {
+	text := program.Text + strings.Join(program.Defines, "\n")
+	return strings.Contains(text, "<<<") || strings.Contains(text, "cuda") || strings.Contains(text, "include")
+}
+
+func (c Compiler) compileOnce(ctx context.Context, program toolchain.Program) (toolchain.Compiled, error) {
 	switch c {
 	case NVRTC:
 		return toolchain.CompileNVRTC(ctx, program)

@@ -85,7 +85,8 @@ func readWorkloads(name string, data []byte, absolute string, load loader) ([]*W
 	}
 	f := &workloadFile{data: map[string]*dataFile{}, budget: 10 * maxNodes, load: load, record: root.record(
 		"version", "name", "family", "origin", "source", "kernel", "compile", "variables", "sizes", "tiny_sizes", "reference",
-		"grid", "block", "shared", "cooperative", "buffers", "arguments", "constants", "parameters", "constraints", "check", "search")}
+		"grid", "block", "shared", "cooperative", "independent_launches", "buffers", "arguments", "constants",
+		"parameters", "constraints", "check", "search")}
 	f.get("version").required(workloadVersion)
 	f.common.File = absolute
 	f.common.Name = cmp.Or(readLabel(f.get("name"), f.get("name").text()), strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
@@ -226,6 +227,7 @@ func (f *workloadFile) readWorkload(s *size, kernel *source, checks bool) *Workl
 	w.Launch = Launch{
 		Grid: s.dim3(grid.required("ceil(n / 256)")), Block: s.dim3(block.required("256")),
 		SharedBytes: uint32(s.whole(f.described("shared", checks), 0, maxSharedBytes)), Cooperative: f.get("cooperative").flag(),
+		IndependentLaunches: f.get("independent_launches").flag(),
 	}
 	r := valueReader{file: f, size: s, workload: &w}
 	r.readBuffers(f.get("buffers"))

@@ -27,6 +27,8 @@ type Program struct {
 	// Standard is a language version, or "" for the compiler's own.
 	Standard           string
 	FastMath, LineInfo bool
+	// Relocatable asks for relocatable device code, which launches from the device need.
+	Relocatable bool
 	// Instance is a CUDA kernel template with its arguments, to be instantiated.
 	Instance string
 }
@@ -107,6 +109,9 @@ func (p Program) cudaFlags() []string {
 	}
 	if p.LineInfo {
 		flags = append(flags, "-lineinfo")
+	}
+	if p.Relocatable {
+		flags = append(flags, "-rdc=true")
 	}
 	return flags
 }
