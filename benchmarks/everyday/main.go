@@ -5,18 +5,13 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/coarsen/coarsen/benchmarks/internal/contest"
 	"github.com/coarsen/coarsen/collect"
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/kernels"
@@ -33,58 +28,32 @@ type settings struct {
 }
 
 func main() {
-	collect.ServeWorker()
 	var s settings
 	flag.StringVar(&s.kernels, "kernels", strings.Join(everyday, ","), "corpus kernels, separated by commas")
 	flag.StringVar(&s.sizes, "sizes", "reference", "size labels separated by commas, \"reference\" or \"all\"")
 	flag.BoolVar(&s.candidatesOnly, "candidates", false, "measure only the candidates, not the whole sweep")
 	flag.StringVar(&s.jsonPath, "json", "", "write every config's time, registers and spills to this `file`")
-	flag.Parse()
-
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, s)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "everyday:", err)
-		if fault.IsInput(err) {
-			os.Exit(2)
-		}
-		os.Exit(1)
-	}
+	contest.Main("everyday", func(ctx context.Context) error { return run(ctx, s) })
 }
 
 func run(ctx context.Context, s settings) error {
-	if flag.NArg() > 0 {
-		return fault.Inputf("unexpected argument %q: name kernels with -kernels", flag.Arg(0))
-	}
 	workloads, err := choose(strings.Split(s.kernels, ","), strings.Split(s.sizes, ","))
 	if err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp("", "everyday-")
-	if err != nil {
-		return err
+	selector := collect.Sweep
+	if s.candidatesOnly {
+		selector = collect.Candidates
 	}
-	defer func() { _ = os.RemoveAll(folder) }() // it is only temporary
-	r, err := measure(ctx, workloads, filepath.Join(folder, "records.jsonl"), s.candidatesOnly)
-	if err != nil {
+	r := &results{Results: contest.NewResults()}
+	if err := r.Measure(ctx, workloads, selector, judge(s.candidatesOnly)); err != nil {
 		return err
 	}
 	// What was measured is reported even if the manual kernels cannot be.
 	err = measureManual(ctx, r.Rows)
 	r.summarize()
 	fmt.Print(r.markdown())
-	if s.jsonPath != "" {
-		text, jsonErr := json.Marshal(r)
-		if jsonErr == nil {
-			jsonErr = renameio.WriteFile(s.jsonPath, append(text, '\n'), 0o666)
-		}
-		err = errors.Join(err, jsonErr)
-	}
-	if failures := len(r.failures()); failures > 0 {
-		err = errors.Join(err, fmt.Errorf("%d measurements failed", failures))
-	}
-	return err
+	return errors.Join(err, contest.WriteJSON(s.jsonPath, r), r.Err())
 }
 
 // choose returns the corpus's workloads of the named kernels and sizes.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/coarsen/coarsen/benchmarks/internal/contest"
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/bench"
-	"github.com/coarsen/coarsen/internal/toolchain"
 	"github.com/coarsen/coarsen/internal/worker"
 	"github.com/coarsen/coarsen/kernels"
 )
@@ -37,10 +37,10 @@ func manualLaunches(original kernels.Launch, factor kernels.Dim3) []kernels.Laun
 
 // measureManual adds the manual column to the rows that have one. Those kernels
 // rely on the round sizes and aligned buffers of the reference size.
-func measureManual(ctx context.Context, rows []*row) error {
+func measureManual(ctx context.Context, rows []*contest.Row) error {
 	var session *worker.Session
 	for _, r := range rows {
-		if _, has := manualFactors[r.Kernel]; !has || !r.workload.Reference {
+		if _, has := manualFactors[r.Kernel]; !has || !r.Workload.Reference {
 			continue
 		}
 		if session == nil {
@@ -50,7 +50,7 @@ func measureManual(ctx context.Context, rows []*row) error {
 			}
 			defer session.Close()
 		}
-		if err := r.addManual(ctx, session); err != nil {
+		if err := addManual(ctx, session, r); err != nil {
 			return fmt.Errorf("the manual %s: %w", r.Kernel, err)
 		}
 	}
@@ -58,21 +58,21 @@ func measureManual(ctx context.Context, rows []*row) error {
 }
 
 // addManual finds the manual kernel's best block, and then times it again beside the original.
-func (r *row) addManual(ctx context.Context, session *worker.Session) error {
-	subject, program, err := loadManual(ctx, r.workload, session.Device.SM)
+func addManual(ctx context.Context, session *worker.Session, r *contest.Row) error {
+	rival, err := loadManual(ctx, r.Workload, session.Device.SM)
 	if err != nil {
 		return err
 	}
 	var best kernels.Launch
 	var fastest bench.Timing
-	for _, launch := range manualLaunches(r.workload.Launch, manualFactors[r.Kernel]) {
-		outcome, err := session.Try(ctx, subject, 0, program, bench.Trial{Launch: launch, Effort: bench.Quick, Original: fastest.Median})
+	for _, launch := range manualLaunches(r.Workload.Launch, manualFactors[r.Kernel]) {
+		outcome, err := session.Try(ctx, rival.Subject, 0, rival.Program, bench.Trial{Launch: launch, Effort: bench.Quick, Original: fastest.Median})
 		switch {
 		case err != nil:
 			return err
 		case outcome.Status == datasets.LaunchFailed: // too many registers for this block
 		case !outcome.Status.Matched():
-			r.fail("manual, block "+launch.Block.String(), outcome.Status, outcome.Detail)
+			r.Fail("manual, block "+launch.Block.String(), outcome.Status, outcome.Detail)
 		case fastest.Repeats == 0 || outcome.Timing.Median < fastest.Median:
 			best, fastest = launch, outcome.Timing
 		}
@@ -80,47 +80,23 @@ func (r *row) addManual(ctx context.Context, session *worker.Session) error {
 	if fastest.Repeats == 0 {
 		return errors.New("it matches the original at no block size")
 	}
-	again := func(p *worker.Program, launch kernels.Launch) (float64, error) {
-		outcome, err := session.Try(ctx, subject, 0, p, bench.Trial{Launch: launch, Effort: bench.Careful})
-		if err == nil && !outcome.Status.Matched() {
-			err = fmt.Errorf("%s, timed again: %s: %s", p.Entry, outcome.Status, outcome.Detail)
-		}
-		return microseconds(outcome.Timing.Median), err
-	}
-	author, err := again(subject.Original, r.workload.Launch)
-	if err != nil {
-		return err
-	}
-	took, err := again(program, best)
+	winner, err := rival.Time(ctx, session, "block "+best.Block.String(), best)
 	if err == nil {
-		r.Best[manual] = winner{"block " + best.Block.String(), took, author / took}
+		r.Best[manual] = winner
 	}
 	return err
 }
 
 // loadManual assembles a workload's original, and the manual kernel that takes the same arguments.
-func loadManual(ctx context.Context, w *kernels.Workload, arch int) (*worker.Subject, *worker.Program, error) {
-	k, err := w.Kernel(ctx, arch)
-	if err != nil {
-		return nil, nil, err
-	}
-	original, err := toolchain.Assemble(ctx, k.PTX(), k.Entry(), arch)
-	if err != nil {
-		return nil, nil, err
-	}
+func loadManual(ctx context.Context, w *kernels.Workload, arch int) (contest.Rival, error) {
 	entry := "hand_" + w.Name
 	source, err := manualSources.ReadFile("hand/" + entry + ".cu")
 	if err != nil {
-		return nil, nil, err
+		return contest.Rival{}, err
 	}
-	compiled, err := toolchain.CompileNVRTC(ctx, toolchain.Program{Path: entry + ".cu", Text: string(source), Arch: arch})
+	k, err := kernels.Compile(ctx, entry+".cu", string(source), entry, kernels.CompileOptions{Arch: arch, Compiler: kernels.NVRTC})
 	if err != nil {
-		return nil, nil, err
+		return contest.Rival{}, err
 	}
-	cubin, err := toolchain.Assemble(ctx, compiled.PTX, entry, arch)
-	if err != nil {
-		return nil, nil, err
-	}
-	subject := &worker.Subject{Kernel: k, Original: &worker.Program{Image: original.Image, Entry: k.Entry()}, Workloads: []*kernels.Workload{w}}
-	return subject, &worker.Program{Image: cubin.Image, Entry: entry}, nil
+	return contest.NewRival(ctx, w, k, arch)
 }

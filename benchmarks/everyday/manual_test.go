@@ -15,7 +15,7 @@ func TestManualKernelsBuildAndCoverTheOriginalsThreads(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := loadManual(t.Context(), w, 90); err != nil {
+		if _, err := loadManual(t.Context(), w, 90); err != nil {
 			t.Error(err)
 		}
 		launches := manualLaunches(w.Launch, factor)
