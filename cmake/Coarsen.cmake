@@ -14,7 +14,7 @@ function(_coarsen_enable)
   endif()
 
   set(launcher "${CMAKE_COMMAND}" -E env)
-  foreach(setting GPU MODEL LAUNCHES TUNED INCLUDE EXCLUDE INEXACT EMBED_PTX LOG)
+  foreach(setting GPU MODEL LAUNCHES TUNED INCLUDE EXCLUDE INEXACT INDEPENDENT_LAUNCHES EMBED_PTX LOG)
     if(DEFINED COARSEN_${setting})
       set(value "${COARSEN_${setting}}")
       # The compiler runs in the build's folders, so a path is taken from the top of the sources.

@@ -10,6 +10,7 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/launchrule"
 	"github.com/coarsen/coarsen/internal/search"
 	"github.com/coarsen/coarsen/internal/space"
 	"github.com/coarsen/coarsen/internal/toolchain"
@@ -127,12 +128,18 @@ func (s *settings) compile(ctx context.Context, at space.Setting) *setting {
 
 // score lists the candidates that can be launched, with what the model makes of them.
 func (s *settings) score(c *setting) (configs []transform.Config, variants []search.Variant, err error) {
+	configs = c.plan.Launchable(c.plan.Candidates(), c.workload.Launch)
+	if c.plan.Launches() {
+		for i, score := range launchrule.Decide(c.plan, c.workload.Launch, configs).Scores {
+			variants = append(variants, search.Variant{Launches: configs[i].Launches, Score: score})
+		}
+		return configs, variants, nil
+	}
 	spec := gpu.Nearest(s.on.GPU, max(s.on.Arch, c.kernel.Target()))
 	extractor, err := features.New(c.plan, c.workload.Launch, spec.Name, c.workload.Scalars())
 	if err != nil {
 		return nil, nil, err
 	}
-	configs = c.plan.Launchable(c.plan.Candidates(), c.workload.Launch)
 	vectors := make([][]float64, len(configs))
 	for i, config := range configs {
 		if vectors[i], err = extractor.Vector(config); err != nil {

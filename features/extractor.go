@@ -41,7 +41,7 @@ func New(plan *transform.Plan, launch kernels.Launch, gpuName string, known kern
 		return nil, err
 	}
 	kernel := (*analysis.Kernel)(plan)
-	if shape := (analysis.Shape{Block: launch.Block, SharedBytes: launch.SharedBytes, Cooperative: launch.Cooperative}); shape != kernel.Shape() {
+	if shape := (analysis.Shape{Block: launch.Block, SharedBytes: launch.SharedBytes, Cooperative: launch.Cooperative, IndependentLaunches: launch.IndependentLaunches}); shape != kernel.Shape() {
 		return nil, fmt.Errorf("the plan is for %+v and the launch has %+v: analyse the kernel for this launch", kernel.Shape(), shape)
 	}
 	e := &Extractor{plan: plan, setting: setting{author: launch, gpu: spec}}
@@ -59,6 +59,9 @@ func New(plan *transform.Plan, launch kernels.Launch, gpuName string, known kern
 func (e *Extractor) Vector(c transform.Config) ([]float64, error) {
 	if e.original == nil {
 		return nil, fmt.Errorf("the kernel has no features, as it cannot be analysed: %w", e.plan.Refusals()[0])
+	}
+	if c.Nested() {
+		return nil, fmt.Errorf("%v has no features: a rule ranks the configs of a kernel that launches others, and no model", c)
 	}
 	variant := e.original
 	if c != transform.Original {

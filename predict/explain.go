@@ -21,7 +21,7 @@ type Reason struct {
 }
 
 // Reasons says what the model went by in scoring a candidate, the strongest
-// reason first. There are none for the original, which is not scored.
+// reason first. There are none for the original, which is not scored, nor for a config that a rule ranks.
 func (p *Prediction) Reasons(c transform.Config) []Reason {
 	vector, ok := p.vectors[c]
 	if !ok {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/analysis"
+	"github.com/coarsen/coarsen/internal/launchrule"
 	"github.com/coarsen/coarsen/internal/target"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
@@ -86,22 +87,32 @@ func (s subject) candidates() []transform.Config {
 	return s.plan.Launchable(s.plan.Candidates(), s.launch)
 }
 
-// rank sets the candidates and the choice.
-func (p *Prediction) rank(configs []transform.Config, known kernels.Scalars) error {
+// decide asks the model, or for a kernel that launches others the rule.
+func (p *Prediction) decide(configs []transform.Config, known kernels.Scalars) (model.Decision, error) {
+	if p.plan.Launches() {
+		return launchrule.Decide(p.plan, p.launch, configs), nil
+	}
 	extractor, err := features.New(p.plan, p.launch, p.GPU, known)
 	if err != nil {
-		return err
+		return model.Decision{}, err
 	}
 	vectors := make([][]float64, len(configs))
 	p.vectors = make(map[transform.Config][]float64, len(configs))
 	for i, c := range configs {
 		if vectors[i], err = extractor.Vector(c); err != nil {
-			return err
+			return model.Decision{}, err
 		}
 		p.vectors[c] = vectors[i]
 	}
-	decision := p.model.Decide(p.GPU, vectors)
+	return p.model.Decide(p.GPU, vectors), nil
+}
 
+// rank sets the candidates and the choice.
+func (p *Prediction) rank(configs []transform.Config, known kernels.Scalars) error {
+	decision, err := p.decide(configs, known)
+	if err != nil {
+		return err
+	}
 	gaining := 0
 	for _, i := range decision.Ranking {
 		p.Candidates = append(p.Candidates, Candidate{configs[i], decision.Speedup(i)})

@@ -12,6 +12,9 @@ import (
 // Sweep returns the legal configs of a wide search, Original aside. It includes
 // the Candidates, and serves to measure what those leave out.
 func (p *Plan) Sweep() []Config {
+	if p.Launches() {
+		return p.launchConfigs()
+	}
 	var configs []Config
 	for c := range p.shapes() {
 		configs = append(configs, c)

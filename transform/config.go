@@ -3,6 +3,8 @@ package transform
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/coarsen/coarsen/internal/fault"
@@ -23,7 +25,7 @@ const (
 	Serial
 )
 
-// Config is one mapping of a kernel's threads onto fewer or regrouped threads.
+// Config is one mapping of a kernel's threads onto fewer or regrouped threads, or of its launches onto fewer.
 // The zero value is Original. In any other config an element of Factor, Stride
 // or Blocks that is not used is 1, and so is Pack.
 type Config struct {
@@ -43,6 +45,8 @@ type Config struct {
 	Pack uint32
 	// Lowering applies to every branch that depends on the copy.
 	Lowering Lowering
+	// Launches is for a kernel that launches others, and goes with none of the above.
+	Launches Launches
 }
 
 // Original leaves the kernel alone. It is legal for every kernel.
@@ -72,12 +76,12 @@ func shape(d kernels.Dim3) string {
 	return strings.TrimSuffix(strings.TrimSuffix(fmt.Sprintf("%dx%dx%d", d[0], d[1], d[2]), "x1"), "x1")
 }
 
-// ID returns the config's stable name, such as "w128-f4" or "b2-t4-s64".
+// ID returns the config's stable name, such as "w128-f4", "b2-t4-s64" or "grid-i128".
 func (c Config) ID() string {
 	if c == Original {
 		return "original"
 	}
-	var parts []string
+	parts := c.Launches.parts()
 	add := func(letter string, d kernels.Dim3) {
 		if d != ones {
 			parts = append(parts, letter+shape(d))
@@ -112,12 +116,18 @@ func ParseConfig(id string) (Config, error) {
 	}
 	c := neutral
 	sized := regexp.MustCompile(`^[wpbfts][1-9]\d{0,3}(x[1-9]\d{0,3}){0,2}$`)
+	counted := regexp.MustCompile(`^[ic][1-9]\d{0,5}$`)
 	for part := range strings.SplitSeq(text, "-") {
 		switch {
 		case part == "agree":
 			c.Lowering = Agree
 		case part == "serial":
 			c.Lowering = Serial
+		case part != "" && slices.Contains(granularityNames[:], part):
+			c.Launches.Granularity = Granularity(slices.Index(granularityNames[:], part))
+		case counted.MatchString(part):
+			n, _ := strconv.Atoi(part[1:]) // it has six digits at most
+			c.set(part[0], kernels.Dim3{uint32(n)})
 		case sized.MatchString(part):
 			d, err := kernels.ParseDim3(strings.ReplaceAll(part[1:], "x", ","))
 			if err != nil {
@@ -125,7 +135,7 @@ func ParseConfig(id string) (Config, error) {
 			}
 			c.set(part[0], d)
 		default:
-			return Original, fault.Inputf("config %q: %q is not part of an ID such as w128-f4, b2-t4 or original; coarsen predict --top 0 lists the IDs", id, part)
+			return Original, fault.Inputf("config %q: %q is not part of an ID such as w128-f4, b2-t4, grid-i128 or original; coarsen predict --top 0 lists the IDs", id, part)
 		}
 	}
 	if err := c.check(); err != nil {
@@ -145,6 +155,10 @@ func (c *Config) set(letter byte, d kernels.Dim3) {
 		c.Pack = d[0]
 	case 'b':
 		c.Blocks = d
+	case 'i':
+		c.Launches.Threshold = d[0]
+	case 'c':
+		c.Launches.Factor = d[0]
 	case 's':
 		c.Stride = d
 	default:
@@ -179,8 +193,10 @@ func (c Config) check() error {
 		return fmt.Errorf("a lowering is agree or serial, and needs a factor")
 	case c == neutral:
 		return fmt.Errorf("it changes nothing; use original")
+	case c.Nested() && c != nestedConfig(c.Launches):
+		return fmt.Errorf("a config changes a kernel's threads or its launches, but not both; c coarsens the merged child")
 	}
-	return nil
+	return c.Launches.check()
 }
 
 // Describe says in words what the config does.
@@ -188,7 +204,7 @@ func (c Config) Describe() string {
 	if c == Original {
 		return "the kernel as its author launches it"
 	}
-	var parts []string
+	parts := c.Launches.describe()
 	if c.regroups() {
 		parts = append(parts, "workgroups of "+shape(c.Workgroup))
 	}

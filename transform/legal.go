@@ -36,6 +36,11 @@ func (p *Plan) Geometry(c Config) (Geometry, error) {
 	if err := c.check(); err != nil {
 		return Geometry{}, p.refuse("%v", err)
 	}
+	if c.Nested() || p.Launches() {
+		if err := p.checkLaunches(c); err != nil {
+			return Geometry{}, err
+		}
+	}
 	mappings := mappingsOf(c, p.block(), "")
 	for _, m := range mappings {
 		if err := p.checkMapping(m, len(mappings) > 1); err != nil {
@@ -52,7 +57,8 @@ func (p *Plan) Geometry(c Config) (Geometry, error) {
 	return g, p.checkLimits(c, g)
 }
 
-// Refusals returns why the kernel has no variant, or why it lacks those of a whole level.
+// Refusals returns why the kernel has no variant, or why it lacks those of a whole level, or why some of its
+// launches stay as they are.
 func (p *Plan) Refusals() []Refusal {
 	var refusals []Refusal
 	for _, r := range p.kernel().Refusals() {
@@ -60,6 +66,9 @@ func (p *Plan) Refusals() []Refusal {
 	}
 	if len(refusals) > 0 {
 		return refusals
+	}
+	if p.Launches() {
+		return p.launchRefusals()
 	}
 	for _, c := range p.simplest() {
 		var r Refusal
@@ -166,10 +175,8 @@ func (p *Plan) checkLimits(c Config, g Geometry) error {
 	if needs.DynamicAlign > 0 {
 		shared = (shared + needs.DynamicAlign - 1) / needs.DynamicAlign * needs.DynamicAlign
 	}
-	params, limit := 0, maxParamBytes
-	for _, v := range k.Source().Entry().Params {
-		params = (params+v.Alignment()-1)/v.Alignment()*v.Alignment() + v.Size()
-	}
+	_, params := ptx.Offsets(k.Source().Entry().Params)
+	limit := maxParamBytes
 	if module.Version.Major*10+module.Version.Minor >= 81 && module.Target.SM >= 70 && params > maxParamBytes {
 		limit = maxParamBytesSince81
 	}

@@ -44,7 +44,7 @@ func Analyse(k *kernels.Kernel, launch kernels.Launch) (_ *Plan, err error) {
 	if err := k.CheckLaunch(launch); err != nil {
 		return nil, err
 	}
-	shape := analysis.Shape{Block: launch.Block, SharedBytes: launch.SharedBytes, Cooperative: launch.Cooperative}
+	shape := analysis.Shape{Block: launch.Block, SharedBytes: launch.SharedBytes, Cooperative: launch.Cooperative, IndependentLaunches: launch.IndependentLaunches}
 	return (*Plan)(analysis.Analyse((*ptx.Kernel)(k), shape)), nil
 }
 

@@ -39,6 +39,9 @@ func (p *Plan) Candidates() []Config {
 	if len(p.kernel().Refusals()) > 0 {
 		return nil
 	}
+	if p.Launches() {
+		return p.launchConfigs()
+	}
 	var configs []Config
 	handicaps, loads, code, crosswise := map[Config]float64{}, p.loads(), p.code(), p.crosswise()
 	for c, geometry := range p.shapes() {

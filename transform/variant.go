@@ -8,7 +8,9 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/coarsen/coarsen/internal/ir"
 	"github.com/coarsen/coarsen/internal/ptx"
 	"github.com/coarsen/coarsen/kernels"
 )
@@ -23,11 +25,17 @@ type Variant struct {
 
 	// definition is the added entry, which hash covers.
 	definition, hash string
+	support          []string
 }
 
 // Definition returns the added entry alone, or "" for the original. Anywhere after
 // the kernel, a module can hold any number of them that ApplyAs gave different names.
+// For a Nested config it is several entries, which belong at the module's end.
 func (v *Variant) Definition() string { return v.definition }
+
+// Support returns what must come before the Definition of a Nested config: device functions and scratch memory.
+// Variants share equal pieces, which must stand only once in a module.
+func (v *Variant) Support() []string { return slices.Clone(v.support) }
 
 // Hash identifies the code that the engine wrote. Together with the kernel's own
 // hash it tells whether a measurement is of this variant.
@@ -111,31 +119,57 @@ func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err err
 	for module.Function(name) != nil || module.Variable(name) != nil {
 		name += "_"
 	}
-	round, rounds := p.inRounds(c)
-	body, err := p.versions(round, geometry, name, after)
+	if c.Nested() {
+		return p.applyNested(c, geometry, name, after)
+	}
+	body, err := p.body(c, geometry, name, after)
 	if err != nil {
 		return nil, err
 	}
-	if rounds != ones {
+	text := p.entry(body, name, geometry.Block).String()
+	return &Variant{Config: c, Geometry: geometry, Entry: name, PTX: module.With(map[*ptx.Function]string{original: text}), definition: text, hash: digest(text)}, nil
+}
+
+// applyNested adds to the end of the module, since a child may name what is declared after its parent.
+func (p *Plan) applyNested(c Config, geometry Geometry, name string, after observer) (*Variant, error) {
+	text, plan, err := p.newNest(c.Launches, name).write(after)
+	if err != nil {
+		return nil, err
+	}
+	module := p.kernel().Source().Module()
+	support := plan.Support(module)
+	added := strings.Join(append(slices.Clip(support), text), "\n\n")
+	return &Variant{Config: c, Geometry: geometry, Entry: name, PTX: module.Source() + "\n" + added + "\n", definition: text, support: support, hash: digest(added)}, nil
+}
+
+// body returns the code of a config that maps threads.
+func (p *Plan) body(c Config, geometry Geometry, name string, after observer) (*ir.Func, error) {
+	round, rounds := p.inRounds(c)
+	body, err := p.versions(round, geometry, name, after)
+	if err == nil && rounds != ones {
 		repeat(body, mappingsOf(round, p.block(), name)[0], rounds)
 	}
-	entry := body.Emit()
+	return body, err
+}
+
+// entry makes a body the variant's entry, which takes the original grid after the kernel's parameters.
+func (p *Plan) entry(body *ir.Func, name string, block kernels.Dim3) *ptx.Function {
+	original, entry := p.kernel().Source().Entry(), body.Emit()
 	entry.Name, entry.IsEntry, entry.Linkage = name, true, original.Linkage
 	entry.Params = slices.Clone(original.Params)
 	for d := range 3 {
 		entry.Params = append(entry.Params, &ptx.Variable{Name: gridParameter(name, d), Space: ptx.Param, Type: ptx.U32})
 	}
-	entry.Attributes = p.attributes(geometry)
-	text := entry.String()
-	return &Variant{Config: c, Geometry: geometry, Entry: name, PTX: module.With(map[*ptx.Function]string{original: text}), definition: text, hash: digest(text)}, nil
+	entry.Attributes = p.attributes(block)
+	return entry
 }
 
 func gridParameter(entry string, d int) string { return entry + "_grid_" + "xyz"[d:d+1] }
 
 // attributes makes a launch with the wrong block fail, and makes ptxas fit the
 // registers to the right one.
-func (p *Plan) attributes(g Geometry) []ptx.Attribute {
-	attributes := []ptx.Attribute{{Name: "reqntid", Values: []int{int(g.Block[0]), int(g.Block[1]), int(g.Block[2])}}}
+func (p *Plan) attributes(block kernels.Dim3) []ptx.Attribute {
+	attributes := []ptx.Attribute{{Name: "reqntid", Values: []int{int(block[0]), int(block[1]), int(block[2])}}}
 	if p.kernel().Needs().Resident {
 		// As many blocks must fit a multiprocessor as could of the original.
 		warps := (int(p.block().Count()) + ptx.WarpSize - 1) / ptx.WarpSize

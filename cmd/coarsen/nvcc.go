@@ -24,6 +24,7 @@ type buildSettings struct {
 	tuned                  parsed[tuned.Results]
 	include, exclude       parsed[standin.Patterns]
 	inexact, embedPTX, log parsed[bool]
+	independent            parsed[bool]
 }
 
 func (s *buildSettings) define(cmd *cobra.Command) {
@@ -35,6 +36,7 @@ func (s *buildSettings) define(cmd *cobra.Command) {
 	s.include.define(cmd, "include", "", standin.ParsePatterns, "")
 	s.exclude.define(cmd, "exclude", "", standin.ParsePatterns, "")
 	s.inexact.define(cmd, "inexact", "", parseSwitch, "")
+	s.independent.define(cmd, "independent-launches", "", parseSwitch, "")
 	s.embedPTX.define(cmd, "embed_ptx", "", parseSwitch, "")
 	s.log.define(cmd, "log", "", parseSwitch, "")
 	cmd.InitDefaultHelpFlag()
@@ -57,6 +59,7 @@ func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
 	return standin.Options{
 		GPU: predicting.GPU, Model: predicting.Model, Launches: s.launches.value, Tuned: s.tuned.value,
 		Include: s.include.value, Exclude: s.exclude.value, Inexact: s.inexact.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
+		IndependentLaunches: s.independent.value,
 	}, err
 }
 
@@ -69,22 +72,23 @@ func nvccCommand() *cobra.Command {
 and links a small run-time that picks one at each launch. Messages and the exit status are nvcc's.
 
 While building (these are also keys of ` + settings.File + `):
-  COARSEN_GPU=NAME              the GPU to predict for
-  COARSEN_MODEL=MODEL           the model
-  COARSEN_LAUNCHES=FILE         prepare just the launches in this record
-  COARSEN_TUNED=FILE            results of coarsen tune, which overrule the model
-  COARSEN_INCLUDE=A,B*          prepare only these kernels
-  COARSEN_EXCLUDE=A,B*          leave these alone
-  COARSEN_INEXACT=1             allow variants that may round a float differently
-  COARSEN_EMBED_PTX=1           let the program record workloads
-  COARSEN_LOG=1                 say what each kernel got, and why
+  COARSEN_GPU=NAME                the GPU to predict for
+  COARSEN_MODEL=MODEL             the model
+  COARSEN_LAUNCHES=FILE           prepare just the launches in this record
+  COARSEN_TUNED=FILE              results of coarsen tune, which overrule the model
+  COARSEN_INCLUDE=A,B*            prepare only these kernels
+  COARSEN_EXCLUDE=A,B*            leave these alone
+  COARSEN_INEXACT=1               allow variants that may round a float differently
+  COARSEN_INDEPENDENT_LAUNCHES=1  the grids that kernels launch may run in any order
+  COARSEN_EMBED_PTX=1             let the program record workloads
+  COARSEN_LOG=1                   say what each kernel got, and why
 
 While the program runs:
-  COARSEN_DISABLE=1             launch only the originals
-  COARSEN_LOG=1                 say what each launch used
-  COARSEN_RECORD=FILE           append its launches to a record
-  COARSEN_RECORD_WORKLOADS=DIR  save them as workloads, with their data
-  COARSEN_GRAPHS=1              use variants in captured graphs too`,
+  COARSEN_DISABLE=1               launch only the originals
+  COARSEN_LOG=1                   say what each launch used
+  COARSEN_RECORD=FILE             append its launches to a record
+  COARSEN_RECORD_WORKLOADS=DIR    save them as workloads, with their data
+  COARSEN_GRAPHS=1                use variants in captured graphs too`,
 		Example: `  make NVCC="coarsen nvcc"
   coarsen nvcc -arch=sm_90 -o app app.cu`,
 		RunE: func(cmd *cobra.Command, args []string) error {

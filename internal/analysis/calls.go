@@ -3,6 +3,7 @@ package analysis
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/coarsen/coarsen/internal/ptx"
 )
@@ -15,6 +16,16 @@ func instructions(f *ptx.Function) iter.Seq[*ptx.Instruction] {
 			}
 		}
 	}
+}
+
+// first returns the first instruction of f that matches, or nil.
+func first(f *ptx.Function, matches func(*ptx.Instruction) bool) *ptx.Instruction {
+	for in := range instructions(f) {
+		if matches(in) {
+			return in
+		}
+	}
+	return nil
 }
 
 // callGraph holds the functions that a kernel may reach.
@@ -90,6 +101,9 @@ func (c *callGraph) reach(caller *ptx.Function, call *ptx.Instruction, name stri
 			c.reached = append(c.reached, callee)
 		}
 		c.callers[callee] = append(c.callers[callee], caller)
+	case slices.Contains(launchExterns, name):
+	case strings.HasPrefix(name, deviceRuntime):
+		c.add(refuse(c.module, call, "cuda%s is not handled: it may depend on when a child grid runs", strings.TrimPrefix(name, deviceRuntime)))
 	case !slices.Contains(harmlessExterns, name):
 		c.add(refuse(c.module, call, "%s is defined in another module, so it may read ids or synchronise", name))
 	}
@@ -102,6 +116,16 @@ func (c *callGraph) involve(f *ptx.Function) {
 			c.involve(caller)
 		}
 	}
+}
+
+// find returns an instruction that matches, in any function that the kernel may reach, or nil.
+func (c *callGraph) find(matches func(*ptx.Instruction) bool) *ptx.Instruction {
+	for _, f := range c.reached {
+		if in := first(f, matches); in != nil {
+			return in
+		}
+	}
+	return nil
 }
 
 // recurses reports whether a function can call itself.
@@ -172,9 +196,9 @@ func declaresShared(f *ptx.Function) bool {
 	return slices.ContainsFunc(f.Variables, func(v *ptx.Variable) bool { return v.Space == ptx.Shared })
 }
 
-// needsItsThread reports whether in reads an id, names shared memory, synchronises or ends the thread.
+// needsItsThread reports whether in reads an id, names shared memory, synchronises, launches or ends the thread.
 func needsItsThread(m *ptx.Module, in *ptx.Instruction) bool {
-	needs := in.Op == ptx.Exit || in.Class() == ptx.AsyncCopy || in.Effects().Any(ptx.SyncsBlock|ptx.SyncsWarp)
+	needs := in.Op == ptx.Exit || in.Class() == ptx.AsyncCopy || in.Effects().Any(ptx.SyncsBlock|ptx.SyncsWarp) || usesDeviceRuntime(in)
 	in.Inputs(func(o *ptx.Operand) {
 		kind, _ := o.Special()
 		v := m.Variable(o.Name)

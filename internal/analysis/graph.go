@@ -27,11 +27,14 @@ type Graph struct {
 	usesShared  bool
 	syncs       ptx.Effects
 	divergences sync.Map
+	// used says which registers are read.
+	used func() []bool
 }
 
 // NewGraph analyses f, a body for the given kernel in which every block can reach the one exit.
 func NewGraph(f *ir.Func, source *ptx.Kernel) *Graph {
 	g := &Graph{Func: f, Defs: f.Definitions(), LiveIn: f.LiveIn(), source: source, dominators: f.Dominators()}
+	g.used = sync.OnceValue(g.findUsed)
 	for _, b := range f.Blocks {
 		g.usesShared = g.usesShared || slices.ContainsFunc(b.Instrs, func(in *ptx.Instruction) bool { return g.SharedSource(in) != nil })
 	}

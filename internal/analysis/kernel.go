@@ -19,6 +19,10 @@ type Shape struct {
 	Block       [3]uint32
 	SharedBytes uint32
 	Cooperative bool
+	// IndependentLaunches is the user's word that the order of the kernel's children does not matter.
+	IndependentLaunches bool
+	// AnyBlock is for a child whose block differs from launch to launch. Block is then only the largest.
+	AnyBlock bool
 }
 
 // Kernel is an analysed kernel. It is safe for concurrent use. Its fields are
@@ -29,7 +33,11 @@ type Kernel struct {
 	refusals []Refusal
 	graph    *Graph
 	needs    Needs
+	calls    *callGraph
+	launches []Launch
 	profile  func() *Profile
+	routes   func() []route
+	nest     func() []*Member
 }
 
 // Needs says what ties a kernel's threads to each other.
@@ -52,14 +60,18 @@ type Needs struct {
 	Resident bool
 	// Waits is set if a loop other than a grid sync may wait for another block.
 	Waits bool
+	// Launches is set if it uses the device runtime, whose streams and errors belong to blocks and threads.
+	Launches bool
 }
 
 // Analyse analyses a kernel for one block shape.
 func Analyse(source *ptx.Kernel, shape Shape) *Kernel {
-	k := &Kernel{source: source, shape: shape}
-	k.profile = sync.OnceValue(func() *Profile { return newProfile(k.graph, shape) })
 	calls := newCallGraph(source)
-	k.needs.Recurses = calls.recurses()
+	k := &Kernel{source: source, shape: shape, calls: calls}
+	k.profile = sync.OnceValue(func() *Profile { return newProfile(k.graph, shape) })
+	k.routes = sync.OnceValue(func() []route { return k.graph.routes(shape.Block) })
+	k.nest = sync.OnceValue(k.findNest)
+	k.needs.Recurses, k.needs.Launches = calls.recurses(), calls.find(usesDeviceRuntime) != nil
 	flat, refusals := flatten(calls)
 	if k.refusals = refusals; len(refusals) > 0 {
 		return k
@@ -73,6 +85,9 @@ func Analyse(source *ptx.Kernel, shape Shape) *Kernel {
 	k.graph = NewGraph(f, source)
 	k.findNeeds()
 	k.findWaits(calls.watchful)
+	if k.needs.Launches && len(k.refusals) == 0 {
+		k.findLaunches()
+	}
 	return k
 }
 
@@ -109,6 +124,7 @@ func (k *Kernel) specialise(f *ir.Func) {
 			}
 			source := &in.Args[1]
 			switch kind, d := source.Special(); {
+			case k.shape.AnyBlock:
 			case kind == ptx.BlockSize:
 				*source = ptx.Int(int64(k.shape.Block[d]))
 			case kind == ptx.ThreadID && k.shape.Block[d] == 1:

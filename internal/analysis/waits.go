@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/coarsen/coarsen/internal/ir"
 	"github.com/coarsen/coarsen/internal/ptx"
@@ -24,7 +23,6 @@ type cycle struct {
 // not inlined may hide an atomic.
 func (k *Kernel) findWaits(watchful bool) {
 	g := k.graph
-	routes := sync.OnceValue(func() []route { return g.routes(k.shape.Block) })
 	for _, br := range g.Branches {
 		if br == nil || !br.Loops || !(br.Effects[0] | br.Effects[1]).Any(ptx.ReadsMemory) {
 			continue
@@ -42,7 +40,7 @@ func (k *Kernel) findWaits(watchful bool) {
 				k.needs.Resident = true
 				k.keepBlocksApart(in, "a grid sync waits for the other blocks, so they must stay apart")
 			case slices.ContainsFunc(watched, func(swap *ptx.Instruction) bool { return c.retries(swap, in) }):
-			case c.starvesNobody(br, routes()):
+			case c.starvesNobody(br, k.routes()):
 				k.needs.Resident, k.needs.Waits = true, true
 				k.keepBlocksApart(in, "a loop ends on what this reads from other threads; it may wait for another block, so blocks must stay apart")
 			default:

@@ -28,6 +28,16 @@ func (m *Module) Source() string { return m.source }
 // Text returns the source of one of the module's functions.
 func (m *Module) Text(f *Function) string { return m.source[f.start:f.end] }
 
+// Replacing returns a module in which other functions stand for those of their names. Its source is the old one.
+func (m *Module) Replacing(functions []*Function) *Module {
+	other := *m
+	other.functions = maps.Clone(m.functions)
+	for _, f := range functions {
+		other.functions[f.Name] = f
+	}
+	return &other
+}
+
 // With returns the module's source, byte for byte, with each added text right
 // after the function next to which it belongs.
 func (m *Module) With(added map[*Function]string) string {

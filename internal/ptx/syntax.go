@@ -174,6 +174,15 @@ func (v *Variable) Alignment() int {
 	return max(v.Type.Bytes()*max(v.Vector, 1), 1)
 }
 
+// Offsets lays out a kernel's parameters, and returns the place of each and their whole size.
+func Offsets(params []*Variable) (offsets []int, size int) {
+	for _, v := range params {
+		at := (size + v.Alignment() - 1) / v.Alignment() * v.Alignment()
+		offsets, size = append(offsets, at), at+v.Size()
+	}
+	return offsets, size
+}
+
 // IsDynamicShared reports whether v names the launch's dynamic shared memory.
 func (v *Variable) IsDynamicShared() bool { return v.Space == Shared && v.Size() == 0 }
 

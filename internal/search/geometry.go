@@ -61,6 +61,9 @@ var variantColumns = sync.OnceValue(func() (columns [len(variantAxes)]int) {
 })
 
 func (v Variant) place() (place variantPlace) {
+	if l := v.Launches; v.Vector == nil {
+		return variantPlace{float64(l.Granularity) / 2, math.Log10(float64(max(l.Threshold, 8))), math.Log10(float64(max(l.Factor, 1)))}
+	}
 	for i, column := range variantColumns() {
 		if place[i] = v.Vector[column] / 2; variantAxes[i].counts {
 			place[i] = math.Log10(max(v.Vector[column], 1))

@@ -43,6 +43,9 @@ func (g *guide) readHints() {
 	}
 	g.hints = []hint{{grouping: g.groupingOf(g.launch(g.Default))}}
 	for _, v := range g.Hints {
+		if v.Vector == nil {
+			continue // it groups no work anew
+		}
 		h := hint{score: v.Score}
 		for i, column := range columns {
 			h.grouping[i] = math.Log2(max(v.Vector[column], 1))

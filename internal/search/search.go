@@ -12,6 +12,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/space"
+	"github.com/coarsen/coarsen/transform"
 )
 
 // Point is a setting of the kernel's own parameters, and a variant of it.
@@ -26,6 +27,8 @@ type Variant struct {
 	// Vector has its features, and Score is its predicted log speedup.
 	Vector []float64
 	Score  float64
+	// Launches takes the place of Vector for a kernel that launches others.
+	Launches transform.Launches
 }
 
 // Outcome is what measuring a point came to.

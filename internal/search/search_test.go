@@ -31,7 +31,7 @@ func bowl(parameters, values int, variants bool) (Problem, func(Point) float64) 
 			for i, score := range []float64{-0.1, 0.3, 0.2, 0, -0.2} {
 				vector := make([]float64, len(features.Names()))
 				vector[slices.Index(features.Names(), "copies")] = float64(int(2) << i)
-				all = append(all, Variant{vector, score})
+				all = append(all, Variant{Vector: vector, Score: score})
 			}
 			return all
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -56,21 +57,20 @@ func (u *unit) build(ctx context.Context) error {
 
 func (u *unit) writeVariants(ctx context.Context, ptxas toolchain.Assembler, changed []*kernel) error {
 	var entries []*ptx.Function
+	copied := map[*kernel][]*ptx.Function{}
 	for _, k := range changed {
-		entries = append(entries, k.function)
+		copied[k] = analysis.KernelsNamed((*ptx.Kernel)(k.Kernel))
+		entries = append(entries, slices.DeleteFunc(slices.Clone(copied[k]), func(f *ptx.Function) bool { return slices.Contains(entries, f) })...)
 	}
 	pinned, err := fusion.Pin(ctx, ptxas, u.module, entries)
 	if err != nil {
 		return err
 	}
+	module := u.module.Replacing(slices.Collect(maps.Values(pinned)))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, k := range changed {
-		source := pinned[k.function]
-		if source == nil && u.Inexact {
-			source = k.function
-		}
-		if source == nil {
+		if !u.Inexact && slices.ContainsFunc(copied[k], func(f *ptx.Function) bool { return pinned[f] == nil }) {
 			k.choices, k.leftAlone = nil, "a variant might round differently, which COARSEN_INEXACT=1 allows"
 		}
 		group.Go(func() error {
@@ -78,7 +78,7 @@ func (u *unit) writeVariants(ctx context.Context, ptxas toolchain.Assembler, cha
 				if first := k.first(c.Block, c.config); first.variant != nil {
 					k.choices[i].variant = first.variant
 				} else if c.config != transform.Original {
-					k.choices[i] = k.write(c, (*kernels.Kernel)(ptx.NewKernel(u.module, source)))
+					k.choices[i] = k.write(c, (*kernels.Kernel)(ptx.NewKernel(module, module.Function(k.Entry()))))
 				}
 			}
 			return nil
@@ -100,13 +100,16 @@ func (k *kernel) write(c choice, source *kernels.Kernel) choice {
 		return choice{shape: c.shape, reason: "code for a GPU before sm_70 may rely on lockstep; compile with -arch=sm_70 or later"}
 	}
 	identity := fmt.Sprint(source.Hash(), c.Block, c.config, transform.EngineVersion)
+	if c.config.Nested() {
+		identity += fmt.Sprint(c.IndependentLaunches)
+	}
 	if c.variant, err = plan.ApplyAs(c.config, k.Entry()+"_coarse_"+digest(identity)); err != nil {
 		return k.fail(c.shape, err)
 	}
 	return c
 }
 
-// dropSpilling assembles the variants, and drops those of the model's that spill registers. It also proves that they
+// dropSpilling assembles the variants, and drops those of the model's that spill registers. (Merged launches gain far more than that costs.) It also proves that they
 // assemble: nvcc may only embed the PTX, and a fault in it would then stop the whole file from loading.
 func (u *unit) dropSpilling(ctx context.Context, ptxas toolchain.Assembler, changed []*kernel) error {
 	var entries []string
@@ -121,7 +124,7 @@ func (u *unit) dropSpilling(ctx context.Context, ptxas toolchain.Assembler, chan
 	_, reports, err := ptxas.Assemble(ctx, u.withVariants(), entries)
 	for _, k := range changed {
 		for i, c := range k.choices {
-			if c.variant != nil && c.given == nil && reports[c.variant.Entry].SpillStoreBytes > 0 {
+			if c.variant != nil && c.given == nil && !c.config.Nested() && reports[c.variant.Entry].SpillStoreBytes > 0 {
 				k.choices[i] = choice{shape: c.shape, reason: fmt.Sprintf("%v would spill registers", c.config)}
 			}
 		}

@@ -38,6 +38,8 @@ type Options struct {
 	Include, Exclude Patterns
 	// Inexact allows variants of kernels whose rounding cannot be pinned.
 	Inexact bool
+	// IndependentLaunches is the user's word for every kernel, as in kernels.Launch.
+	IndependentLaunches bool
 	// EmbedPTX lets the program record workloads.
 	EmbedPTX bool
 	// Log asks for a report on each kernel.
@@ -106,15 +108,24 @@ func (u *unit) choose(linkTimeOptimised bool) {
 	_ = group.Wait() // a kernel keeps its own failures
 }
 
-// withVariants returns the module's text with each kernel's variants after it.
+// withVariants returns the module's text with each kernel's variants after it, and those with child kernels at the end.
 func (u *unit) withVariants() string {
 	added := map[*ptx.Function]string{}
+	var last []string
 	for _, k := range u.kernels {
 		for _, v := range k.variants() {
-			added[k.function] += v.Definition() + "\n"
+			if !v.Config.Nested() {
+				added[k.function] += v.Definition() + "\n"
+				continue
+			}
+			for _, piece := range append(v.Support(), v.Definition()) {
+				if piece = "\n" + piece + "\n"; !slices.Contains(last, piece) {
+					last = append(last, piece)
+				}
+			}
 		}
 	}
-	return u.module.With(added)
+	return u.module.With(added) + strings.Join(last, "")
 }
 
 // write adds the variants to the PTX and the table to the host code. nvcc compiles the stub of only one architecture,

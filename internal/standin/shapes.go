@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/coarsen/coarsen/internal/analysis"
 	"github.com/coarsen/coarsen/internal/gpu"
 	"github.com/coarsen/coarsen/internal/ptx"
 	"github.com/coarsen/coarsen/internal/target"
@@ -72,6 +73,9 @@ func (u *unit) shapes(k *kernel) ([]shape, string) {
 		}
 		shapes = append(shapes, shape{seen.Launch, on, seen.Integers, seen.Config, "the launch record says so"})
 	}
+	for i := range shapes {
+		shapes[i].IndependentLaunches = u.IndependentLaunches
+	}
 	shapes = u.withTuned(k, shapes)
 	if u.Launches != nil && len(shapes) == 0 {
 		return nil, "it is not in the launch record"
@@ -93,6 +97,8 @@ var commonBlocks = [...][]kernels.Dim3{
 const (
 	// The common launches have these numbers of threads, as powers of two, and every fourfold step between.
 	fewestThreads, mostThreads = 16, 26
+	// A kernel that launches others gains from this many on.
+	fewestParents = 6
 	// sharedPerThread is the guess at the dynamic shared memory of a kernel that has some.
 	sharedPerThread = 8
 )
@@ -120,6 +126,10 @@ func commonLaunches(k *kernel, module *ptx.Module) []kernels.Launch {
 		// A bound is nearly always the block itself.
 		blocks = []kernels.Dim3{bound}
 	}
+	fewest := fewestThreads
+	if analysis.UsesDeviceRuntime((*ptx.Kernel)(k.Kernel)) {
+		fewest = fewestParents
+	}
 	var all []kernels.Launch
 	for _, block := range blocks {
 		var dims []int
@@ -128,7 +138,7 @@ func commonLaunches(k *kernel, module *ptx.Module) []kernels.Launch {
 				dims = append(dims, d)
 			}
 		}
-		for power := fewestThreads; power <= mostThreads; power += 2 {
+		for power := fewest; power <= mostThreads; power += 2 {
 			launch := kernels.Launch{Grid: evenGrid(math.Exp2(float64(power)), block, dims), Block: block}
 			if dynamic {
 				launch.SharedBytes = sharedPerThread * uint32(block.Count())

@@ -140,6 +140,9 @@ func loadKernel(d *datasets.Dataset, hash string, records map[site]byConfig) ([]
 				return nil, fmt.Errorf("workload %s %s: %w", w.Name, w.Size, err)
 			}
 		}
+		if engines[shape].plan.Launches() {
+			continue // a rule ranks its configs
+		}
 		p, err := newProblem(engines[shape], w, at.gpu, records[at])
 		if err != nil {
 			return nil, fmt.Errorf("workload %s %s: %w", w.Name, w.Size, err)

@@ -1,0 +1,413 @@
+// The device code that variants with merged launches call. layout.go describes the same structs to the engine.
+//
+// A group of parent threads fills one batch of the pool, which has a list of records for each kind of child. The last
+// thread of the group to end launches one grid for each list. No thread ever waits for another to end, so the parent's
+// barriers and early exits stay as they are.
+
+typedef unsigned long long u64;
+
+// One launch. The child's arguments follow.
+struct alignas(16) Record {
+    unsigned grid[3], block[3], shared_bytes;
+    // The grid's x after coarsening.
+    unsigned blocks_x;
+};
+
+// A child kernel at one block shape.
+struct Kind {
+    // direct is original with its own launches transformed.
+    void *original, *direct, *merged;
+    u64 argument_bytes, record_bytes, most_threads, most_shared;
+    // The block of merged, or zeros if it differs from launch to launch.
+    u64 block[3];
+    u64 blocks_in_one, shared_copies, shared_align;
+    u64 list_offset;
+};
+
+enum Granularity { UNMERGED, WARP, BLOCK, GRID };
+
+const unsigned DOORS = 256;
+
+// Batches follow at POOL_HEADER.
+struct Pool {
+    u64 doors[DOORS];
+    unsigned next;
+};
+
+const unsigned POOL_HEADER = 4096;
+
+struct Plan {
+    Pool *pool;
+    u64 granularity, batch_bytes, batches, capacity, kinds;
+    Kind kind[1];
+};
+
+struct alignas(16) Batch {
+    // Counts the groups that fill it, and the merged blocks that have yet to read their records. At 0 it is free.
+    unsigned users;
+    u64 grid_id;
+};
+
+// After it come, for each record, the number of blocks up to its last, and then the records.
+struct alignas(16) List {
+    // Blocks in the high half and launches in the low, so that one atomic gives a launch both its places.
+    u64 tally;
+    unsigned most_threads, most_shared;
+};
+
+// A group's batch is one of these, or FIRST_BATCH plus its number.
+enum : unsigned { UNOPENED, OPENING, NO_BATCH, FIRST_BATCH };
+
+struct Group {
+    unsigned batch, live_threads;
+};
+
+extern "C" {
+__shared__ Group coarsen_groups[32];
+__shared__ unsigned coarsen_door;
+}
+
+// A child with more blocks pays for its own launch. With a list's capacity, this keeps a merged grid below 2^31 blocks.
+const unsigned MOST_BLOCKS = 1 << 15;
+
+#define INLINE static __device__ __forceinline__
+
+template <class T> INLINE T fresh(const T &shared) { return *(const volatile T *)&shared; }
+
+INLINE unsigned thread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+
+INLINE Group &group(const Plan *plan) { return coarsen_groups[plan->granularity == WARP ? thread() / 32 : 0]; }
+
+INLINE Batch *batch_at(const Plan *plan, unsigned batch)
+{
+    return (Batch *)((char *)plan->pool + POOL_HEADER + (batch - FIRST_BATCH) * plan->batch_bytes);
+}
+
+INLINE List *list_of(Batch *batch, const Kind &kind) { return (List *)((char *)batch + kind.list_offset); }
+
+INLINE unsigned *ends_of(List *list) { return (unsigned *)(list + 1); }
+
+INLINE char *records_of(const Plan *plan, List *list) { return (char *)(ends_of(list) + plan->capacity); }
+
+INLINE u64 grid_id()
+{
+    u64 id;
+    asm("mov.u64 %0, %%gridid;" : "=l"(id));
+    return id;
+}
+
+// Returns an empty batch, or NO_BATCH.
+INLINE unsigned take(const Plan *plan)
+{
+    const unsigned tries = 16, first = atomicAdd(&plan->pool->next, 1);
+#pragma unroll 1
+    for (unsigned i = 0; i < tries; i++) {
+        const unsigned number = FIRST_BATCH + ((first + i) & (unsigned)(plan->batches - 1));
+        Batch *batch = batch_at(plan, number);
+        if (atomicCAS(&batch->users, 0, 1) == 0) {
+            batch->grid_id = grid_id();
+#pragma unroll 1
+            for (unsigned k = 0; k < plan->kinds; k++) {
+                *list_of(batch, plan->kind[k]) = List{};
+            }
+            __threadfence();
+            return number;
+        }
+    }
+    return NO_BATCH;
+}
+
+// The blocks of a grid meet at a door, which is one word: the batch behind it, the blocks that are finding out whether
+// that is their grid's, and those that use it. Counting only blocks that have begun means that nobody waits for one
+// that may never get to run.
+const u64 MEMBER = 1, KNOCK = 1 << 24, BATCH_SHIFT = 48;
+
+// Returns whether the block closed the door, as the last to use its batch. Being one of the batch's users, it cannot
+// mistake another grid's use of it for its own.
+INLINE bool leave(u64 *door)
+{
+    __threadfence();
+    u64 word = atomicAdd(door, -MEMBER) - MEMBER;
+    const u64 batch = word >> BATCH_SHIFT, idle = batch << BATCH_SHIFT;
+    for (; word % KNOCK == 0 && word >> BATCH_SHIFT == batch; word = fresh(*door)) {
+        if (word == idle && atomicCAS(door, idle, 0) == idle) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Opens the door on a new batch. Those who knock meanwhile wait for that.
+INLINE unsigned open_door(const Plan *plan, u64 *door)
+{
+    const unsigned batch = take(plan);
+    atomicAdd(door, ((u64)batch << BATCH_SHIFT) + MEMBER - KNOCK);
+    if (batch == NO_BATCH) {
+        leave(door);
+    }
+    return batch;
+}
+
+// Returns the batch of the block's grid. A grid that may launch more than one batch holds is split among a few.
+INLINE unsigned join(const Plan *plan, unsigned launches_per_block)
+{
+    const unsigned most_parts = 4, tries = 4;
+    const u64 launches = (u64)min(gridDim.x, 1 << 20) * gridDim.y * gridDim.z * launches_per_block;
+    const unsigned parts = launches <= plan->capacity ? 1 : launches <= 2 * plan->capacity ? 2 : most_parts;
+    const unsigned part = (blockIdx.x + blockIdx.y + blockIdx.z) & (parts - 1);
+#pragma unroll 1
+    for (unsigned i = 0; i < tries; i++) {
+        coarsen_door = (((unsigned)grid_id() + i) * most_parts + part) % DOORS;
+        u64 *door = &plan->pool->doors[coarsen_door];
+        u64 word = atomicAdd(door, KNOCK);
+        if (word == 0) {
+            return open_door(plan, door);
+        }
+        while (word >> BATCH_SHIFT == 0) {
+            __nanosleep(50);
+            word = fresh(*door);
+        }
+        __threadfence();
+        const unsigned batch = word >> BATCH_SHIFT;
+        if (batch != NO_BATCH && fresh(batch_at(plan, batch)->grid_id) == grid_id()) {
+            atomicAdd(&batch_at(plan, batch)->users, 1);
+            __threadfence();
+            atomicAdd(door, MEMBER - KNOCK);
+            return batch;
+        }
+        atomicAdd(door, -KNOCK);
+    }
+    return NO_BATCH;
+}
+
+// Every thread of a parent calls this first, but for those past the given number, which have exited.
+extern "C" __device__ void coarsen_begin(const Plan *plan, unsigned threads, unsigned launches_per_block)
+{
+    const unsigned size = plan->granularity == WARP ? 32 : 1024;
+    if (thread() % size == 0) {
+        group(plan) = {plan->granularity == GRID ? OPENING : UNOPENED, min(size, threads - thread())};
+    }
+    __syncthreads();
+    if (plan->granularity == GRID && thread() == 0) {
+        atomicExch(&group(plan).batch, join(plan, launches_per_block));
+    }
+    __syncwarp();
+}
+
+// Returns the group's batch, which its first launch takes.
+INLINE unsigned batch_of_group(const Plan *plan)
+{
+    unsigned &batch = group(plan).batch;
+    if (fresh(batch) == UNOPENED && atomicCAS(&batch, UNOPENED, OPENING) == UNOPENED) {
+        atomicExch(&batch, take(plan));
+    }
+    while (fresh(batch) == OPENING) {
+        __nanosleep(50);
+    }
+    __threadfence_block();
+    return fresh(batch);
+}
+
+// Counts a launch of that many blocks, and returns the tally before it. A warp's launches share one atomic.
+INLINE u64 count_in(List *list, unsigned blocks)
+{
+    const unsigned peers = __match_any_sync(__activemask(), (u64)list), lane = thread() % 32, leader = __ffs(peers) - 1;
+    u64 all = 0, below = 0, before = 0;
+#pragma unroll 1
+    for (unsigned rest = peers; rest; rest &= rest - 1) {
+        const unsigned peer = __ffs(rest) - 1;
+        below = peer == lane ? all : below;
+        all += (u64)__shfl_sync(peers, blocks, peer) << 32 | 1;
+    }
+    if (lane == leader) {
+        before = atomicAdd(&list->tally, all);
+    }
+    return __shfl_sync(peers, before, leader) + below;
+}
+
+INLINE unsigned threads_of(const Record *r) { return r->block[0] * r->block[1] * r->block[2]; }
+
+INLINE u64 blocks_of(const Record *r) { return (u64)r->grid[0] * (r->grid[1] * r->grid[2]); }
+
+// The dynamic shared memory after coarsening.
+INLINE u64 shared_of(const Kind &kind, const Record *r)
+{
+    return ((r->shared_bytes + kind.shared_align - 1) & -kind.shared_align) * kind.shared_copies;
+}
+
+// A launch that CUDA would refuse must be refused as ever.
+INLINE bool is_valid(const Kind &kind, const Record *r)
+{
+    return r->grid[0] - 1 < 0x7fffffff && r->grid[1] - 1 < 65535 && r->grid[2] - 1 < 65535 &&
+           r->block[0] - 1 < 1024 && r->block[1] - 1 < 1024 && r->block[2] - 1 < 64 &&
+           threads_of(r) <= kind.most_threads && shared_of(kind, r) <= kind.most_shared;
+}
+
+// Tail launches keep their order.
+INLINE bool may_move(const Kind &kind, const Record *r, cudaStream_t stream) { return is_valid(kind, r) && stream != cudaStreamTailLaunch; }
+
+// Returns whether a launch is small enough to run inside its parent.
+extern "C" __device__ int coarsen_is_small(const Plan *plan, unsigned kind, const Record *r, cudaStream_t stream, unsigned threshold)
+{
+    return may_move(plan->kind[kind], r, stream) && blocks_of(r) <= threshold && blocks_of(r) * threads_of(r) <= threshold;
+}
+
+INLINE void raise(unsigned &most, unsigned value)
+{
+    if (value && fresh(most) < value) {
+        atomicMax(&most, value);
+    }
+}
+
+// Adds a launch to the group's batch, and returns whether there was room.
+extern "C" __device__ int coarsen_record(const Plan *plan, unsigned number, Record *r, cudaStream_t stream)
+{
+    const Kind &kind = plan->kind[number];
+    if (!may_move(kind, r, stream) || blocks_of(r) > MOST_BLOCKS) {
+        return false;
+    }
+    const unsigned batch = batch_of_group(plan);
+    if (batch == NO_BATCH) {
+        return false;
+    }
+    List *list = list_of(batch_at(plan, batch), kind);
+    const unsigned blocks_x = (r->grid[0] - 1) / (unsigned)kind.blocks_in_one + 1, blocks = blocks_x * r->grid[1] * r->grid[2];
+    const u64 before = count_in(list, blocks);
+    const unsigned index = before;
+    if (index >= plan->capacity) {
+        return false;
+    }
+    r->blocks_x = blocks_x;
+    r->shared_bytes = shared_of(kind, r);
+    ends_of(list)[index] = (before >> 32) + blocks;
+    uint4 *copy = (uint4 *)(records_of(plan, list) + index * kind.record_bytes);
+#pragma unroll 1
+    for (unsigned i = 0; i < kind.record_bytes / sizeof(uint4); i++) {
+        copy[i] = ((const uint4 *)r)[i];
+    }
+    raise(list->most_threads, kind.block[0] ? 0 : threads_of(r));
+    raise(list->most_shared, r->shared_bytes);
+    __threadfence();
+    return true;
+}
+
+// Makes a launch as the original would have.
+extern "C" __device__ int coarsen_launch(const Plan *plan, unsigned number, const Record *r, cudaStream_t stream)
+{
+    const Kind &kind = plan->kind[number];
+    char *arguments = (char *)cudaGetParameterBufferV2(is_valid(kind, r) ? kind.direct : kind.original, dim3(r->grid[0], r->grid[1], r->grid[2]),
+                                                       dim3(r->block[0], r->block[1], r->block[2]), r->shared_bytes);
+    if (!arguments) {
+        return cudaErrorLaunchFailure;
+    }
+    unsigned i = 0;
+#pragma unroll 1
+    for (; i + 4 <= kind.argument_bytes; i += 4) {
+        *(unsigned *)(arguments + i) = *(const unsigned *)((const char *)(r + 1) + i);
+    }
+#pragma unroll 1
+    for (; i < kind.argument_bytes; i++) {
+        arguments[i] = ((const char *)(r + 1))[i];
+    }
+    return cudaLaunchDeviceV2(arguments, stream);
+}
+
+// The parameters of a merged kernel.
+struct Merged {
+    Batch *batch;
+    unsigned *ends;
+    char *records;
+    unsigned count;
+};
+
+// The parents were told that their launches were made, so this one must not be lost. If too many are pending it waits
+// for some to end, and after several seconds it stops the program.
+INLINE void launch_merged(const Plan *plan, const Kind &kind, Batch *batch, unsigned count)
+{
+    List *list = list_of(batch, kind);
+    const unsigned blocks = fresh(ends_of(list)[count - 1]), shared_bytes = fresh(list->most_shared);
+    const dim3 block = kind.block[0] ? dim3(kind.block[0], kind.block[1], kind.block[2]) : dim3(fresh(list->most_threads));
+    atomicAdd(&batch->users, blocks);
+    const unsigned tries = 1 << 18, pause_ns = 20000;
+#pragma unroll 1
+    for (unsigned i = 0; i < tries; i++) {
+        if (Merged *buffer = (Merged *)cudaGetParameterBufferV2(kind.merged, blocks, block, shared_bytes)) {
+            buffer->batch = batch;
+            buffer->ends = ends_of(list);
+            buffer->records = records_of(plan, list);
+            buffer->count = count;
+            if (cudaLaunchDeviceV2(buffer, cudaStreamFireAndForget) == cudaSuccess) {
+                return;
+            }
+        }
+        __nanosleep(pause_ns);
+    }
+    __trap();
+}
+
+extern "C" __device__ __noinline__ void coarsen_close(const Plan *plan)
+{
+    __threadfence();
+    const unsigned number = fresh(group(plan).batch);
+    if (number < FIRST_BATCH) {
+        return;
+    }
+    Batch *batch = batch_at(plan, number);
+    const bool last = plan->granularity != GRID || leave(&plan->pool->doors[fresh(coarsen_door)]);
+#pragma unroll 1
+    for (unsigned k = 0; last && k < plan->kinds; k++) {
+        __threadfence();
+        const Kind &kind = plan->kind[k];
+        if (const unsigned count = min((unsigned)fresh(list_of(batch, kind)->tally), (unsigned)plan->capacity)) {
+            launch_merged(plan, kind, batch, count);
+        }
+    }
+    __threadfence();
+    atomicSub(&batch->users, 1);
+}
+
+// Every thread of a parent calls this last.
+extern "C" __device__ void coarsen_end(const Plan *plan)
+{
+    if (atomicSub(&group(plan).live_threads, 1) == 1) {
+        coarsen_close(plan);
+    }
+}
+
+// What a block of a merged grid keeps in shared memory. The record follows.
+struct alignas(16) Found {
+    unsigned block_id[3];
+};
+
+// Every thread of a merged grid calls this first. The first warp searches the list, each lane trying one place.
+extern "C" __device__ void coarsen_find(Found *found, unsigned record_bytes, Batch *batch, const unsigned *ends, const char *records, unsigned count)
+{
+    __builtin_assume(__isShared(found));
+    __builtin_assume(__isGlobal(batch));
+    __builtin_assume(__isGlobal(ends));
+    __builtin_assume(__isGlobal(records));
+    const unsigned lane = thread(), lanes = min(blockDim.x * blockDim.y * blockDim.z, 32);
+    if (lane < lanes) {
+        unsigned index = 0;
+        while (count > 1) {
+            const unsigned step = (count + lanes) / (lanes + 1), place = (lane + 1) * step;
+            const unsigned passed = step * __popc(__ballot_sync(~0u >> (32 - lanes), place < count && ends[index + place - 1] <= blockIdx.x));
+            index += passed;
+            count = min(step, count - passed);
+        }
+        const Record *r = (const Record *)(records + index * record_bytes);
+        const unsigned block = blockIdx.x - (index ? ends[index - 1] : 0), blocks_x = r->blocks_x, blocks_y = r->grid[1];
+#pragma unroll 1
+        for (unsigned i = lane; i < record_bytes / sizeof(uint4); i += lanes) {
+            ((uint4 *)(found + 1))[i] = ((const uint4 *)r)[i];
+        }
+        if (lane == 0) {
+            *found = block < blocks_x ? Found{{block, 0, 0}} : Found{{block % blocks_x, block / blocks_x % blocks_y, block / blocks_x / blocks_y}};
+        }
+    }
+    __syncthreads();
+    if (lane == 0) {
+        // All that the block read of the batch has arrived in shared memory by now.
+        atomicSub(&batch->users, 1);
+    }
+}
