@@ -27,9 +27,13 @@ func (n *nest) kindOf(m *analysis.Member) int { return slices.Index(n.members, m
 
 func (n *nest) planName() string { return n.entry + "_plan" }
 
-func (n *nest) mergedName(m *analysis.Member) string { return n.entry + "_merged_" + strconv.Itoa(n.kindOf(m)) }
+func (n *nest) mergedName(m *analysis.Member) string {
+	return n.entry + "_merged_" + strconv.Itoa(n.kindOf(m))
+}
 
-func (n *nest) directName(m *analysis.Member) string { return n.entry + "_direct_" + strconv.Itoa(n.kindOf(m)) }
+func (n *nest) directName(m *analysis.Member) string {
+	return n.entry + "_direct_" + strconv.Itoa(n.kindOf(m))
+}
 
 // merges reports whether a site's launches join a batch.
 func (n *nest) merges(s *analysis.Site) bool {

@@ -42,8 +42,13 @@ func (n *nest) mergedChild(m *analysis.Member, after observer) (_ *ptx.Function,
 		params = append(params, &ptx.Variable{Name: name + "_param_" + strconv.Itoa(i), Space: ptx.Param, Type: t})
 		found = append(found, start.Value(uint8(t.Bits()), ptx.Ld, ir.Mods{"param", ptx.Modifier(t)}, ptx.Address(ptx.Symbol(params[i].Name), 0)))
 	}
-	call(start, batching.Find, found...)
-	ids := readIDs(start, m.Shape().AnyBlock)
+	first, last, err := batching.Find(f, found)
+	if err != nil {
+		return nil, geometry, err
+	}
+	last.Jump(start.B.Succs[0])
+	start.B.Jump(first)
+	ids := readIDs(f.At(last), m.Shape().AnyBlock)
 
 	arguments := argumentsIn(ptx.Shared, foundName, batching.FoundBytes+batching.ArgumentsAt, own)
 	for d := range 3 {

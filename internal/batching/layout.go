@@ -76,7 +76,7 @@ func (p Plan) pool() pool {
 	needed := headers + each*(min(p.Launches, MostLaunches)+3)
 	batch := min(max(1<<bits.Len(uint(needed-1)), leastBatch), largestBatch)
 	// Variants share a pool, across a program's modules too, if they have the same device code.
-	version := sha256.Sum256([]byte(runtime))
+	version := sha256.Sum256([]byte(parentPTX))
 	return pool{fmt.Sprintf("coarsen_scratch_%x_%d", version[:4], batch), batch, min((batch-headers)/max(each, 1)&^3, MostLaunches)}
 }
 

@@ -1,59 +1,5 @@
-// The device code that variants with merged launches call. layout.go describes the same structs to the engine.
-//
-// A group of parent threads fills one batch of the pool, which has a list of records for each kind of child. The last
-// thread of the group to end launches one grid for each list. No thread ever waits for another to end, so the parent's
-// barriers and early exits stay as they are.
-
-typedef unsigned long long u64;
-
-// One launch. The child's arguments follow.
-struct alignas(16) Record {
-    unsigned grid[3], block[3], shared_bytes;
-    // The grid's x after coarsening.
-    unsigned blocks_x;
-};
-
-// A child kernel at one block shape.
-struct Kind {
-    // direct is original with its own launches transformed.
-    void *original, *direct, *merged;
-    u64 argument_bytes, record_bytes, most_threads, most_shared;
-    // The block of merged, or zeros if it differs from launch to launch.
-    u64 block[3];
-    u64 blocks_in_one, shared_copies, shared_align;
-    u64 list_offset;
-};
-
-enum Granularity { UNMERGED, WARP, BLOCK, GRID };
-
-const unsigned DOORS = 256;
-
-// Batches follow at POOL_HEADER.
-struct Pool {
-    u64 doors[DOORS];
-    unsigned next;
-};
-
-const unsigned POOL_HEADER = 4096;
-
-struct Plan {
-    Pool *pool;
-    u64 granularity, batch_bytes, batches, capacity, kinds;
-    Kind kind[1];
-};
-
-struct alignas(16) Batch {
-    // Counts the groups that fill it, and the merged blocks that have yet to read their records. At 0 it is free.
-    unsigned users;
-    u64 grid_id;
-};
-
-// After it come, for each record, the number of blocks up to its last, and then the records.
-struct alignas(16) List {
-    // Blocks in the high half and launches in the low, so that one atomic gives a launch both its places.
-    u64 tally;
-    unsigned most_threads, most_shared;
-};
+// The functions that a kernel with transformed launches calls.
+#include "layout.h"
 
 // A group's batch is one of these, or FIRST_BATCH plus its number.
 enum : unsigned { UNOPENED, OPENING, NO_BATCH, FIRST_BATCH };
@@ -70,11 +16,7 @@ __shared__ unsigned coarsen_door;
 // A child with more blocks pays for its own launch. With a list's capacity, this keeps a merged grid below 2^31 blocks.
 const unsigned MOST_BLOCKS = 1 << 15;
 
-#define INLINE static __device__ __forceinline__
-
 template <class T> INLINE T fresh(const T &shared) { return *(const volatile T *)&shared; }
-
-INLINE unsigned thread() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
 
 INLINE Group &group(const Plan *plan) { return coarsen_groups[plan->granularity == WARP ? thread() / 32 : 0]; }
 
@@ -371,43 +313,5 @@ extern "C" __device__ void coarsen_end(const Plan *plan)
 {
     if (atomicSub(&group(plan).live_threads, 1) == 1) {
         coarsen_close(plan);
-    }
-}
-
-// What a block of a merged grid keeps in shared memory. The record follows.
-struct alignas(16) Found {
-    unsigned block_id[3];
-};
-
-// Every thread of a merged grid calls this first. The first warp searches the list, each lane trying one place.
-extern "C" __device__ void coarsen_find(Found *found, unsigned record_bytes, Batch *batch, const unsigned *ends, const char *records, unsigned count)
-{
-    __builtin_assume(__isShared(found));
-    __builtin_assume(__isGlobal(batch));
-    __builtin_assume(__isGlobal(ends));
-    __builtin_assume(__isGlobal(records));
-    const unsigned lane = thread(), lanes = min(blockDim.x * blockDim.y * blockDim.z, 32);
-    if (lane < lanes) {
-        unsigned index = 0;
-        while (count > 1) {
-            const unsigned step = (count + lanes) / (lanes + 1), place = (lane + 1) * step;
-            const unsigned passed = step * __popc(__ballot_sync(~0u >> (32 - lanes), place < count && ends[index + place - 1] <= blockIdx.x));
-            index += passed;
-            count = min(step, count - passed);
-        }
-        const Record *r = (const Record *)(records + index * record_bytes);
-        const unsigned block = blockIdx.x - (index ? ends[index - 1] : 0), blocks_x = r->blocks_x, blocks_y = r->grid[1];
-#pragma unroll 1
-        for (unsigned i = lane; i < record_bytes / sizeof(uint4); i += lanes) {
-            ((uint4 *)(found + 1))[i] = ((const uint4 *)r)[i];
-        }
-        if (lane == 0) {
-            *found = block < blocks_x ? Found{{block, 0, 0}} : Found{{block % blocks_x, block / blocks_x % blocks_y, block / blocks_x / blocks_y}};
-        }
-    }
-    __syncthreads();
-    if (lane == 0) {
-        // All that the block read of the batch has arrived in shared memory by now.
-        atomicSub(&batch->users, 1);
     }
 }
