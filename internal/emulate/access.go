@@ -120,6 +120,7 @@ func (d *decoder) load() action {
 		}
 	}
 	observes := d.in.Effects().Any(ptx.Observes)
+	d.step.communicates = observes
 	return func(w *warp, mask uint32) {
 		w.observed = w.observed || observes
 		for ; mask != 0; mask &= mask - 1 {

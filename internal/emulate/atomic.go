@@ -23,13 +23,14 @@ func (d *decoder) atomic() action {
 		return nil
 	}
 	width := t.Bytes()
+	d.step.communicates = true
 	return func(w *warp, mask uint32) {
 		w.observed = w.observed || results != nil
 		for mask != 0 {
 			lane := w.first(mask)
 			mask &^= 1 << lane
 			update := inGlobal
-			if p.space == shared || p.space == generic && spaceOf(p.address(w, lane)) == shared {
+			if p.space == shared || p.space == generic && w.grid.spaceOf(p.address(w, lane)) == shared {
 				update = inShared
 			}
 			data := p.bytes(w, lane)

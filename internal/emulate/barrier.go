@@ -116,6 +116,7 @@ func (b *block) completeBarrier(id int) {
 		return
 	}
 	b.barriers[id] = barrier{}
+	b.phase++
 	result := uint64(state.ayes)
 	switch state.reduction {
 	case "and":

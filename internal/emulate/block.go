@@ -1,32 +1,29 @@
 package emulate
 
 import (
-	"context"
 	"math"
 	"slices"
 )
 
 // block is a thread block that is under way.
 type block struct {
+	index  uint64
 	id     [3]uint32
 	shared []byte
 	// warps are in the order of the schedule.
 	warps     []*warp
 	liveWarps int
 	barriers  [barrierCount]barrier
+	// phase counts the barriers that have completed.
+	phase uint64
 }
 
-func (m *machine) newBlock(id [3]uint32) *block {
-	dynamic := m.program.dynamicShared
-	size := m.program.staticShared
-	if dynamic.size > 0 {
-		size = dynamic.base + dynamic.size
-	}
-	b := &block{id: id, shared: make([]byte, size)}
+func (m *machine) newBlock(g *grid, index uint64) *block {
+	b := &block{index: index, id: unflatten(index, g.launch.Grid), shared: make([]byte, g.program.sharedBytes(g.launch.SharedBytes))}
 	m.poisonBytes(b.shared, 0)
-	for first := 0; first < len(m.threadIDs); first += warpSize {
-		lanes := min(len(m.threadIDs)-first, warpSize)
-		b.warps = append(b.warps, &warp{machine: m, block: b, index: first / warpSize, live: math.MaxUint32 >> (warpSize - lanes)})
+	for first := 0; first < len(g.threadIDs); first += warpSize {
+		lanes := min(len(g.threadIDs)-first, warpSize)
+		b.warps = append(b.warps, &warp{machine: m, grid: g, block: b, index: first / warpSize, live: math.MaxUint32 >> (warpSize - lanes)})
 	}
 	if m.reverse {
 		slices.Reverse(b.warps)
@@ -37,22 +34,23 @@ func (m *machine) newBlock(id [3]uint32) *block {
 
 // run runs each warp for as long as it can go, which is what best exposes a
 // missing barrier. It returns when the block has finished or failed, or after a
-// round in which a warp spun, so that other blocks get their turn.
-func (b *block) run(ctx context.Context) {
+// round in which a warp spun or gave way, so that other blocks get their turn.
+func (b *block) run() (why pause) {
 	m := b.warps[0].machine
-	for spun := false; b.liveWarps > 0 && !spun; {
+	for b.liveWarps > 0 && why == settled {
 		before := m.steps
 		for _, w := range b.warps {
-			spun = w.run(ctx) || spun
+			why = max(why, w.run())
 			if m.failure != nil {
-				return
+				return why
 			}
 		}
 		if m.steps == before {
 			b.reportDeadlock()
-			return
+			break
 		}
 	}
+	return why
 }
 
 // reportDeadlock blames the first waiting thread, and names a place where

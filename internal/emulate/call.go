@@ -77,15 +77,20 @@ func (d *decoder) call() action {
 		args = d.slots(d.operand())
 	}
 	d.args = nil // An indirect call ends with its prototype.
-	target := d.source(callee, ptx.U64)
+	if source := d.program.image.module.Function(callee.Name); callee.Kind == ptx.SymbolOperand && source != nil && !source.IsEntry {
+		fn := d.program.function(source)
+		return func(w *warp, mask uint32) { w.call(fn, mask, args, results) }
+	}
+	p, target := d.program, d.source(callee, ptx.U64)
+	p.callsIndirectly = true
 	return func(w *warp, mask uint32) {
 		partition(mask, target.in(w.frame), math.MaxUint64, func(address uint64, lanes uint32) {
-			functions, i := w.machine.program.functions, (address-codeWindow)/codeStride
-			if i >= uint64(len(functions)) || functions[i].address != address || functions[i].source.IsEntry {
+			fn := p.bySource[p.image.functionAt(address)]
+			if fn == nil || fn.source.IsEntry {
 				w.fail(lowest(lanes), Undefined, "call to %#x, which is not a device function", address)
 				return
 			}
-			w.call(functions[i], lanes, args, results)
+			w.call(fn, lanes, args, results)
 		})
 	}
 }

@@ -15,6 +15,8 @@ type step struct {
 	negated bool
 	// ends is set if lanes may have moved, stopped or begun to wait afterwards.
 	ends bool
+	// communicates is set for an atomic, and for a load of what other threads may write at any moment.
+	communicates bool
 	// collective is set for an instruction that lanes wait in for one another.
 	collective *collective
 	arrival    *arrival

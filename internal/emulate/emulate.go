@@ -19,9 +19,11 @@ type Schedule uint8
 // The schedules. Each has its own poison, so that a result which depends on
 // uninitialised data differs between them too.
 const (
-	// Forward runs blocks, warps and the lanes of an access from first to last.
+	// Forward runs blocks, warps and the lanes of an access from first to last,
+	// and a child grid as soon as it is launched.
 	Forward Schedule = iota
-	// Reverse runs them from last to first.
+	// Reverse runs them from last to first, and child grids as late as it can. If the
+	// kernel can launch others, several blocks and their warps take turns at atomics.
 	Reverse
 )
 
@@ -39,6 +41,9 @@ type Job struct {
 	Schedule  Schedule
 	// StepLimit bounds Report.Steps; 0 stands for DefaultStepLimit.
 	StepLimit uint64
+	// PendingLimit bounds the device-side launches that have a parameter buffer but
+	// have not started, as cudaLimitDevRuntimePendingLaunchCount does; 0 is no limit.
+	PendingLimit int
 
 	buffers []region
 }
@@ -53,8 +58,10 @@ func (j *Job) Map(name string, data []byte, offset uint64) uint64 {
 
 // Report is what a finished job leaves besides its buffers.
 type Report struct {
-	// Steps counts instructions, once for all the lanes that ran one together.
+	// Steps counts instructions, once for all the lanes that ran one together, in all grids.
 	Steps uint64
+	// Launches counts the child grids that ran.
+	Launches uint64
 	// Printed has the text of each call to printf, up to MaxPrinted.
 	Printed []string
 }
@@ -62,31 +69,31 @@ type Report struct {
 // Run runs the job to its end. What the kernel does wrong, or the emulator
 // cannot do, is reported as an *Error.
 func (j *Job) Run(ctx context.Context) (Report, error) {
-	prog, err := link(j.Kernel)
+	im, err := link(j.Kernel)
 	if err != nil {
 		return Report{}, err
 	}
-	if err := j.checkLaunch(prog); err != nil {
+	if err := j.checkLaunch(im.programs[0]); err != nil {
 		return Report{}, err
 	}
-	m, err := newMachine(j, prog)
+	m, err := newMachine(ctx, j, im)
 	if err != nil {
 		return Report{}, err
 	}
-	if err := m.runGrid(ctx); err != nil {
-		return Report{}, err
+	if m.complete(m.rootGrid(j)); m.failure != nil {
+		return Report{}, m.failure
 	}
-	return Report{Steps: m.steps, Printed: m.printed}, nil
+	return Report{Steps: m.steps, Launches: m.started - 1, Printed: m.printed}, nil
 }
 
 // DynamicSharedBase returns the shared address at which the kernel's dynamic
 // shared memory begins. Its static variables come before, from address 0.
 func DynamicSharedBase(k *ptx.Kernel) (uint32, error) {
-	prog, err := link(k)
+	im, err := link(k)
 	if err != nil {
 		return 0, err
 	}
-	return uint32(prog.dynamicShared.base), nil
+	return uint32(im.programs[0].dynamicShared.base), nil
 }
 
 // The limits on a block's shared memory; the second is the largest of any GPU.
@@ -97,15 +104,9 @@ const (
 
 // checkLaunch rejects what the driver would.
 func (j *Job) checkLaunch(prog *program) error {
-	entry, block := j.Kernel.Entry(), j.Launch.Block
-	if err := j.Launch.Check(); err != nil {
+	entry := prog.entry()
+	if err := checkShape(entry, j.Launch); err != nil {
 		return j.invalid("%v", err)
-	}
-	if values, ok := entry.Attribute("reqntid"); ok && shape(values) != block {
-		return j.invalid("the block is %v, but .reqntid requires %v", block, shape(values))
-	}
-	if values, ok := entry.Attribute("maxntid"); ok && block.Count() > shape(values).Count() {
-		return j.invalid("the block has %d threads, but .maxntid allows %d", block.Count(), shape(values).Count())
 	}
 	if prog.staticShared > maxStaticShared {
 		return j.invalid("%d bytes of static shared memory exceed the limit of %d", prog.staticShared, maxStaticShared)
@@ -120,6 +121,23 @@ func (j *Job) checkLaunch(prog *program) error {
 		if len(j.Params[i]) != param.Size() {
 			return j.invalid("argument %d has %d bytes, but %s has %d", i+1, len(j.Params[i]), param.Name, param.Size())
 		}
+	}
+	if j.Launch.Cooperative && j.Launch.Grid.Count() > maxResident/j.Launch.Block.Count() {
+		return j.invalid("a cooperative launch of more than %d threads cannot be resident", maxResident)
+	}
+	return nil
+}
+
+// checkShape rejects a grid or block that CUDA, or the kernel itself, does not allow.
+func checkShape(entry *ptx.Function, launch kernels.Launch) error {
+	if err := launch.Check(); err != nil {
+		return err
+	}
+	if values, ok := entry.Attribute("reqntid"); ok && shape(values) != launch.Block {
+		return fmt.Errorf("the block is %v, but .reqntid requires %v", launch.Block, shape(values))
+	}
+	if values, ok := entry.Attribute("maxntid"); ok && launch.Block.Count() > shape(values).Count() {
+		return fmt.Errorf("the block has %d threads, but .maxntid allows %d", launch.Block.Count(), shape(values).Count())
 	}
 	return nil
 }

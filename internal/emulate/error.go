@@ -21,6 +21,8 @@ const (
 	// Trapped is a trap instruction or a failed assertion.
 	Trapped   Kind = "trapped"
 	StepLimit Kind = "step limit reached"
+	// LaunchLimit is device-side launches that nest too deep, or too many that wait.
+	LaunchLimit Kind = "launch limit reached"
 )
 
 func (k Kind) Error() string { return string(k) }
@@ -35,6 +37,8 @@ type Error struct {
 	// had started, and Block and Thread mean nothing.
 	Instruction   string
 	Block, Thread [3]uint32
+	// Child names the thread's kernel if it was launched from the device.
+	Child string
 }
 
 func (e *Error) Error() string {
@@ -42,7 +46,11 @@ func (e *Error) Error() string {
 	if e.Instruction == "" {
 		return text
 	}
-	return fmt.Sprintf("%s (%s in block %d,%d,%d, thread %d,%d,%d)", text, e.Instruction,
+	child := ""
+	if e.Child != "" {
+		child = "child kernel " + e.Child + ", "
+	}
+	return fmt.Sprintf("%s (%s in %sblock %d,%d,%d, thread %d,%d,%d)", text, e.Instruction, child,
 		e.Block[0], e.Block[1], e.Block[2], e.Thread[0], e.Thread[1], e.Thread[2])
 }
 
@@ -53,11 +61,15 @@ func (w *warp) fail(lane int, kind Kind, format string, args ...any) {
 	if w.machine.failure != nil {
 		return
 	}
-	w.machine.failure = &Error{
+	failure := &Error{
 		Kind: kind, Detail: fmt.Sprintf(format, args...),
-		File: w.machine.program.module.File, Line: w.step.in.Line, Instruction: mnemonic(w.step.in),
+		File: w.machine.image.module.File, Line: w.step.in.Line, Instruction: mnemonic(w.step.in),
 		Block: w.block.id, Thread: w.thread(lane),
 	}
+	if w.grid.generation > 0 {
+		failure.Child = w.grid.program.entry().Name
+	}
+	w.machine.failure = failure
 }
 
 func mnemonic(in *ptx.Instruction) string {

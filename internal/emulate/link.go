@@ -1,30 +1,29 @@
 package emulate
 
-import (
-	"fmt"
+import "github.com/coarsen/coarsen/internal/ptx"
 
-	"github.com/coarsen/coarsen/internal/ptx"
-)
-
-// program is a kernel and all that it refers to, decoded and laid out.
+// program is one kernel and the functions that it may call, decoded for its own
+// layout of shared memory.
 type program struct {
-	module *ptx.Module
+	image *image
 	// functions starts with the kernel.
 	functions []*function
-	// statics are the kernel's parameters, then global and constant variables.
-	statics       []*object
+	// params are the kernel's parameters; firstParam is the number of the first in the image.
+	params        []*object
+	firstParam    int
 	staticShared  uint64
 	dynamicShared *object
+	// callsIndirectly is set if a call may go to any function whose address is taken.
+	callsIndirectly bool
 
-	objects  map[*ptx.Variable]*object
+	shared   map[*ptx.Variable]*object
 	bySource map[*ptx.Function]*function
 }
 
 // function is a decoded function.
 type function struct {
-	source  *ptx.Function
-	address uint64
-	code    []step
+	source *ptx.Function
+	code   []step
 	// registers counts the source's registers, the carry flag and temporaries.
 	registers int
 	// stackSize and stackAlign describe its frame in local memory, which holds
@@ -42,35 +41,34 @@ type object struct {
 	base, size uint64
 }
 
-// Limits on what a module may make the emulator allocate.
-const (
-	maxVariable = 1 << 30
-	maxStack    = 512 << 10
-)
+// maxStack bounds a thread's local memory.
+const maxStack = 512 << 10
 
-// link decodes the kernel and whatever it reaches.
-func link(k *ptx.Kernel) (*program, error) {
-	p := &program{
-		module:        k.Module(),
-		dynamicShared: &object{variable: &ptx.Variable{Name: "dynamic shared memory", Align: 16}, space: shared},
-		objects:       map[*ptx.Variable]*object{},
-		bySource:      map[*ptx.Function]*function{},
-	}
-	if p.module.AddressSize != 64 {
-		return nil, &Error{Kind: NotEmulated, File: p.module.File, Line: k.Entry().Line, Detail: "32-bit addresses"}
-	}
-	p.function(k.Entry())
-	for i := 0; i < len(p.functions); i++ {
-		decodeFunction(p, p.functions[i])
-	}
-	p.dynamicShared.base = alignUp(p.staticShared, uint64(p.dynamicShared.variable.Align))
-	for _, o := range p.statics {
-		if o.size > maxVariable {
-			return nil, &Error{Kind: NotEmulated, File: p.module.File, Line: o.variable.Line,
-				Detail: fmt.Sprintf("%s is larger than %d bytes", o.variable.Name, maxVariable)}
+func (p *program) entry() *ptx.Function { return p.functions[0].source }
+
+// decode decodes the functions that are still queued, and reports whether there were any.
+func (p *program) decode() (progress bool) {
+	if p.callsIndirectly {
+		for _, source := range p.image.taken {
+			p.function(source)
 		}
 	}
-	return p, nil
+	for i := 0; i < len(p.functions); i++ {
+		if f := p.functions[i]; f.code == nil {
+			decodeFunction(p, f)
+			progress = true
+		}
+	}
+	p.dynamicShared.base = alignUp(p.staticShared, uint64(p.dynamicShared.variable.Align))
+	return progress
+}
+
+// sharedBytes is the size of a block's shared memory, given its dynamic part.
+func (p *program) sharedBytes(dynamic uint32) uint64 {
+	if dynamic == 0 {
+		return p.staticShared
+	}
+	return p.dynamicShared.base + uint64(dynamic)
 }
 
 // function returns the decoded form of source, queueing it if it is new.
@@ -78,12 +76,13 @@ func (p *program) function(source *ptx.Function) *function {
 	if f := p.bySource[source]; f != nil {
 		return f
 	}
-	f := &function{source: source, address: codeWindow + uint64(len(p.functions))*codeStride, stackAlign: 1, variables: map[string]*object{}}
+	f := &function{source: source, stackAlign: 1, variables: map[string]*object{}}
 	p.bySource[source] = f
 	p.functions = append(p.functions, f)
 	for _, v := range source.Params {
 		if source.IsEntry {
-			f.variables[v.Name] = p.object(v)
+			o := &object{variable: v, space: global, base: regionBase(paramWindow, p.firstParam+len(p.params)), size: uint64(v.Size())}
+			f.variables[v.Name], p.params = o, append(p.params, o)
 		} else {
 			f.params = append(f.params, f.declare(v))
 		}
@@ -113,26 +112,19 @@ func (f *function) declare(v *ptx.Variable) slot {
 	return slot{object: o}
 }
 
-// object places a variable that lives as long as the block or the launch.
+// object places a variable that lives as long as the block or the run.
 func (p *program) object(v *ptx.Variable) *object {
 	if v.IsDynamicShared() {
 		p.dynamicShared.variable.Align = max(p.dynamicShared.variable.Align, v.Alignment())
 		return p.dynamicShared
 	}
-	if o := p.objects[v]; o != nil {
-		return o
+	if v.Space != ptx.Shared {
+		return p.image.static(v)
 	}
-	o := &object{variable: v, size: uint64(max(v.Size(), len(v.Init)*v.Type.Bytes()))}
-	p.objects[v] = o
-	if v.Space == ptx.Shared {
-		o.space, o.base = shared, alignUp(p.staticShared, uint64(v.Alignment()))
-		p.staticShared = o.base + o.size
-		return o
-	}
-	o.space, o.base = global, regionBase(staticWindow, len(p.statics))
-	p.statics = append(p.statics, o)
-	for _, element := range v.Init {
-		p.symbolAddress(element.Symbol)
+	o := p.shared[v]
+	if o == nil {
+		o = &object{variable: v, space: shared, base: alignUp(p.staticShared, uint64(v.Alignment())), size: uint64(v.Size())}
+		p.shared[v], p.staticShared = o, o.base+o.size
 	}
 	return o
 }
@@ -143,36 +135,11 @@ func (p *program) lookup(f *function, name string) *object {
 	if o := f.variables[name]; o != nil {
 		return o
 	}
-	v := p.module.Variable(name)
+	v := p.image.module.Variable(name)
 	if v == nil || v.Space != ptx.Global && v.Space != ptx.Const && v.Space != ptx.Shared {
 		return nil
 	}
 	return p.object(v)
-}
-
-// symbolAddress is the address of a function or variable of the module, or 0.
-func (p *program) symbolAddress(name string) uint64 {
-	if f := p.module.Function(name); f != nil {
-		return p.function(f).address
-	}
-	if v := p.module.Variable(name); v != nil {
-		return p.object(v).base
-	}
-	return 0
-}
-
-// initialBytes evaluates a variable's initialiser.
-func (p *program) initialBytes(o *object) []byte {
-	data := make([]byte, o.size)
-	width := o.variable.Type.Bytes()
-	for i, element := range o.variable.Init {
-		value := element.Bits + p.symbolAddress(element.Symbol)
-		if element.Mask != 0 {
-			value = value & element.Mask / (element.Mask & -element.Mask)
-		}
-		put(data[i*width:][:width], value)
-	}
-	return data
 }
 
 func alignUp(n, to uint64) uint64 { return (n + to - 1) / to * to }

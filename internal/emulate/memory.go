@@ -27,34 +27,13 @@ const (
 	codeWindow   = 5 << 44
 	sharedWindow = 6 << 44
 	localWindow  = 7 << 44
+	// launchWindow has the parameter buffers of device-side launches, which lie closer.
+	launchWindow = 8 << 44
+	paramWindow  = 12 << 44
 
 	regionShift = 36
 	codeStride  = 16
 )
-
-// region is a buffer or a variable in global memory.
-type region struct {
-	name     string
-	base     uint64
-	data     []byte
-	readOnly bool
-}
-
-func regionBase(window uint64, index int) uint64 {
-	// The last bit makes the base no better aligned than an allocation need be.
-	return window + uint64(index)<<regionShift + 1<<(regionShift-1) + 256
-}
-
-// region returns the region that an address is in or near, or nil.
-func (m *machine) region(address uint64) *region {
-	if i := (address - bufferWindow) >> regionShift; i < uint64(len(m.buffers)) {
-		return &m.buffers[i]
-	}
-	if i := (address - staticWindow) >> regionShift; i < uint64(len(m.statics)) {
-		return &m.statics[i]
-	}
-	return nil
-}
 
 // access describes how an instruction touches memory.
 type access struct {
@@ -66,9 +45,19 @@ type access struct {
 	origin *object
 }
 
+// windowOffset displaces the grid's shared and local windows, so that the
+// pointers of the grid that launched it do not reach into them.
+func (g *grid) windowOffset() uint64 { return g.generation << 33 & windowMask }
+
+// isForeign reports whether a generic address is in the shared or local memory of another grid.
+func (g *grid) isForeign(address uint64) bool {
+	window := address &^ windowMask
+	return (window == sharedWindow || window == localWindow) && address>>32&1 == 0 && g.spaceOf(address) == global
+}
+
 // spaceOf classifies a generic address. One just below a window belongs to it.
-func spaceOf(address uint64) space {
-	switch (address + 1<<31) >> 32 {
+func (g *grid) spaceOf(address uint64) space {
+	switch (address - g.windowOffset() + 1<<31) >> 32 {
 	case sharedWindow >> 32:
 		return shared
 	case localWindow >> 32:
@@ -100,7 +89,7 @@ func (w *warp) reachUnaligned(lane int, a *access, address uint64) []byte {
 	in := a.space
 	switch {
 	case in == generic:
-		in = spaceOf(address)
+		in = w.grid.spaceOf(address)
 	case in == param && address <= windowMask:
 		in = local
 	}
@@ -113,26 +102,39 @@ func (w *warp) reachUnaligned(lane int, a *access, address uint64) []byte {
 	case local:
 		data, name = w.local[lane][:w.frame.top], "local memory"
 	default:
-		r := w.machine.region(address)
-		if r == nil {
-			return w.outside(lane, a, fmt.Sprintf("address %#x, which is in no buffer", address))
-		}
-		if a.writes && r.readOnly {
-			return w.outside(lane, a, r.name+", which is read-only")
-		}
-		data, name, offset = r.data, r.name, address-r.base
+		return w.reachGlobal(lane, a, address)
 	}
 	if o := a.origin; o != nil && o.space == in {
 		base := min(w.addressOf(o), uint64(len(data)))
-		data, name, offset = data[base:base+o.size], o.variable.Name, offset-base
+		if data, name, offset = data[base:], o.variable.Name, offset-base; o != w.grid.program.dynamicShared {
+			data = data[:o.size]
+		}
 	}
 	if offset > uint64(len(data)) || offset+a.size > uint64(len(data)) {
-		if in == shared || in == local {
-			offset = uint64(int32(offset))
-		}
-		return w.outside(lane, a, fmt.Sprintf("offset %d of %s, which has %d bytes", int64(offset), name, len(data)))
+		return w.overrun(lane, a, int64(int32(offset)), name, uint64(len(data)))
 	}
 	return data[offset : offset+a.size]
+}
+
+func (w *warp) reachGlobal(lane int, a *access, address uint64) []byte {
+	r := w.region(address)
+	switch {
+	case r == nil && w.grid.isForeign(address):
+		return w.outside(lane, a, fmt.Sprintf("address %#x, which is in the shared or local memory of another grid", address))
+	case r == nil:
+		return w.outside(lane, a, fmt.Sprintf("address %#x, which is in no buffer", address))
+	case a.writes && r.readOnly:
+		return w.outside(lane, a, r.name+", which is read-only")
+	}
+	offset := address - r.base
+	if size := r.size(); offset > size || offset+a.size > size {
+		return w.overrun(lane, a, int64(offset), r.name, size)
+	}
+	return r.bytes(offset, a.size)
+}
+
+func (w *warp) overrun(lane int, a *access, offset int64, name string, size uint64) []byte {
+	return w.outside(lane, a, fmt.Sprintf("offset %d of %s, which has %d bytes", offset, name, size))
 }
 
 func (w *warp) outside(lane int, a *access, where string) []byte {

@@ -68,11 +68,21 @@ func (d *decoder) convertAddress() action {
 	default:
 		return d.lanewise(func(a, _, _, _ uint64) uint64 { return a }, t)
 	}
-	if fromGeneric {
-		return d.lanewise(func(a, _, _, _ uint64) uint64 { return a - window }, t)
+	result, address := d.result(d.operand()), d.input(t)
+	return func(w *warp, mask uint32) {
+		in, out, own := address.in(w.frame), &w.frame.registers[result], window+w.grid.windowOffset()
+		for ; mask != 0; mask &= mask - 1 {
+			switch lane := lowest(mask); {
+			case !fromGeneric:
+				// Sign extension keeps an address that is just below the window next to it.
+				out[lane] = uint64(int32(in[lane])) + own
+			case w.grid.isForeign(in[lane]):
+				out[lane] = w.machine.poison
+			default:
+				out[lane] = in[lane] - own
+			}
+		}
 	}
-	// Sign extension keeps an address that is just below the window next to it.
-	return d.lanewise(func(a, _, _, _ uint64) uint64 { return uint64(int32(a)) + window }, t)
 }
 
 func (d *decoder) isSpace() action {
@@ -82,17 +92,17 @@ func (d *decoder) isSpace() action {
 	return func(w *warp, mask uint32) {
 		for ; mask != 0; mask &= mask - 1 {
 			a := address.in(w.frame)[lowest(mask)]
-			is := spaceOf(a) == want
+			is := w.grid.spaceOf(a) == want
 			if want == global || want == param {
-				is = w.machine.isStatic(a, ptx.Const) == constant && (is || want == param && w.machine.isStatic(a, ptx.Param))
+				is = w.machine.isConstant(a) == constant && (is || want == param && w.grid.param(a) != nil)
 			}
 			w.frame.registers[result][lowest(mask)] = bit(is)
 		}
 	}
 }
 
-// isStatic reports whether a generic address is in a variable of that space.
-func (m *machine) isStatic(address uint64, s ptx.Space) bool {
+// isConstant reports whether a generic address is in a constant variable.
+func (m *machine) isConstant(address uint64) bool {
 	i := (address - staticWindow) >> regionShift
-	return i < uint64(len(m.statics)) && m.program.statics[i].variable.Space == s
+	return i < uint64(len(m.statics)) && m.image.statics[i].variable.Space == ptx.Const
 }

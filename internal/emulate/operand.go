@@ -135,8 +135,8 @@ func (d *decoder) symbol(o ptx.Operand) source {
 	if variable := d.program.lookup(d.function, o.Name); variable != nil {
 		return d.computed(func(w *warp, _ int) uint64 { return w.addressOf(variable) + offset })
 	}
-	if f := d.program.module.Function(o.Name); f != nil {
-		return d.constant(d.program.function(f).address)
+	if f := d.program.image.module.Function(o.Name); f != nil {
+		return d.constant(d.program.image.take(f))
 	}
 	d.reject("the address of %s", o.Name)
 	return d.constant(0)

@@ -12,6 +12,10 @@ const MaxPrinted = 1 << 16
 
 // callRuntime runs a function that the driver would supply.
 func (w *warp) callRuntime(name string, mask uint32, args, results []slot) {
+	if f, ok := deviceRuntime[name]; ok && len(args) == f.arguments {
+		w.callDeviceRuntime(f, mask, args, results)
+		return
+	}
 	for ; mask != 0; mask &= mask - 1 {
 		lane := lowest(mask)
 		arg := func(i int) uint64 { return w.readSlot(w.frame, args[i], lane) }

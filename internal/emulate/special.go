@@ -10,9 +10,9 @@ type reader func(w *warp, lane int) uint64
 
 var vectorRegisters = map[string]func(w *warp, lane int) [3]uint32{
 	"%tid":    (*warp).thread,
-	"%ntid":   func(w *warp, _ int) [3]uint32 { return w.machine.launch.Block },
+	"%ntid":   func(w *warp, _ int) [3]uint32 { return w.grid.launch.Block },
 	"%ctaid":  func(w *warp, _ int) [3]uint32 { return w.block.id },
-	"%nctaid": func(w *warp, _ int) [3]uint32 { return w.machine.launch.Grid },
+	"%nctaid": func(w *warp, _ int) [3]uint32 { return w.grid.launch.Grid },
 }
 
 // The emulated GPU has one multiprocessor, and its clocks count steps.
@@ -27,11 +27,11 @@ var scalarRegisters = map[string]reader{
 	"%nwarpid":           func(*warp, int) uint64 { return 64 },
 	"%smid":              func(*warp, int) uint64 { return 0 },
 	"%nsmid":             func(*warp, int) uint64 { return 1 },
-	"%gridid":            func(*warp, int) uint64 { return 1 },
+	"%gridid":            func(w *warp, _ int) uint64 { return w.grid.id },
 	"%clock":             clock,
 	"%clock64":           clock,
 	"%globaltimer":       clock,
-	"%dynamic_smem_size": func(w *warp, _ int) uint64 { return uint64(w.machine.launch.SharedBytes) },
+	"%dynamic_smem_size": func(w *warp, _ int) uint64 { return uint64(w.grid.launch.SharedBytes) },
 	"%total_smem_size":   func(w *warp, _ int) uint64 { return uint64(len(w.block.shared)) },
 }
 
@@ -47,7 +47,7 @@ func specialRegister(name string) reader {
 	}
 	if number, ok := strings.CutPrefix(name, "%envreg"); ok {
 		if n, err := strconv.Atoi(number); err == nil && n >= 0 && n < environmentRegisters {
-			return func(w *warp, _ int) uint64 { return uint64(w.machine.environment[n]) }
+			return func(w *warp, _ int) uint64 { return uint64(w.grid.environment[n]) }
 		}
 	}
 	return scalarRegisters[name]

@@ -1,13 +1,11 @@
 package emulate
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // warp is up to 32 threads, as a set of paths that are scheduled independently.
 type warp struct {
 	machine *machine
+	grid    *grid
 	block   *block
 	index   int
 	// live has the lanes that have not exited.
@@ -16,6 +14,8 @@ type warp struct {
 	local [warpSize][]byte
 	// copies are each lane's asynchronous copies that have not landed.
 	copies [warpSize][]pendingCopy
+	// lastErrors is what cudaGetLastError would tell each lane.
+	lastErrors [warpSize]status
 
 	// path, frame and step are those being run.
 	path  *path
@@ -25,6 +25,8 @@ type warp struct {
 	// observed and changed say whether, since a loop last repeated, the warp has
 	// read what another thread may write at any moment, and changed any memory.
 	observed, changed bool
+	// givesWay ends the warp's turn after the current step.
+	givesWay bool
 }
 
 // path is a set of lanes that run in lockstep.
@@ -47,29 +49,44 @@ const (
 	idleRoundCost = 16
 )
 
-func (w *warp) thread(lane int) [3]uint32 { return w.machine.threadIDs[w.index*warpSize+lane] }
+func (w *warp) thread(lane int) [3]uint32 { return w.grid.threadIDs[w.index*warpSize+lane] }
 
-// run runs the warp until each of its paths has exited, waits or spins, and
-// reports whether one spins.
-func (w *warp) run(ctx context.Context) (spun bool) {
+// pause is why a warp or block stopped running. That of several is the greatest.
+type pause uint8
+
+const (
+	// settled threads have exited, or wait at a barrier or warp operation.
+	settled pause = iota
+	// gaveWay threads could have gone on.
+	gaveWay
+	// spun threads seem to wait in a loop.
+	spun
+)
+
+// run runs the warp until each of its paths has exited, waits or spins, or until it gives way.
+func (w *warp) run() (why pause) {
 	m := w.machine
 	if w.live != 0 && len(w.paths) == 0 {
-		w.step = &m.program.functions[0].code[0]
-		w.paths = []*path{{mask: w.live, frame: w.enter(m.program.functions[0], nil, w.live)}}
+		w.step = &w.grid.program.functions[0].code[0]
+		w.paths = []*path{{mask: w.live, frame: w.enter(w.grid.program.functions[0], nil, w.live)}}
 	}
 	for p := w.pick(); p != nil && m.failure == nil; p = w.pick() {
 		lane := lowest(p.mask)
 		w.advance(p)
 		if m.steps > m.nextPoll {
-			m.poll(ctx, w, lane)
+			m.poll(w, lane)
+		}
+		if w.givesWay {
+			w.givesWay = false
+			return gaveWay
 		}
 	}
 	for _, p := range w.paths {
 		if p.impatience >= patience {
-			p.impatience, spun = 0, true
+			p.impatience, why = 0, spun
 		}
 	}
-	return spun
+	return why
 }
 
 // pick returns the runnable path that is furthest behind, merged with those

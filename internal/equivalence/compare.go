@@ -39,6 +39,9 @@ type Result struct {
 	Reversed bool
 	// Unstable is set if the original does not match itself under that schedule.
 	Unstable bool
+	// Launches counts the child grids that the variant ran under each schedule, by
+	// emulate.Schedule. It is 0 for a schedule that Check had no reason to run.
+	Launches [2]uint64
 }
 
 func (r Result) String() string {

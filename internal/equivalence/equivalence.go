@@ -39,6 +39,8 @@ type Run struct {
 	variables map[string][]byte
 	want      outcome
 	stability Result
+	// pendingLimit is that of the variants' jobs.
+	pendingLimit int
 }
 
 // outcome is all that a launch leaves behind.
@@ -95,6 +97,13 @@ func (r *Run) With(w *kernels.Workload) *Run {
 	return &other
 }
 
+// WithPendingLimit returns the run for checking variants with that emulate.Job.PendingLimit.
+func (r *Run) WithPendingLimit(limit int) *Run {
+	other := *r
+	other.pendingLimit = limit
+	return &other
+}
+
 func checkSize(w *kernels.Workload) error {
 	var bytes uint64
 	for _, buffer := range w.Buffers {
@@ -112,6 +121,9 @@ func checkSize(w *kernels.Workload) error {
 // order of atomics by more than its tolerance.
 func (r *Run) Stability() Result { return r.stability }
 
+// Launches counts the child grids that the original ran under the first schedule.
+func (r *Run) Launches() uint64 { return r.want.report.Launches }
+
 // Output returns what the original left in one of the workload's buffers. The
 // caller must not change it.
 func (r *Run) Output(buffer int) []byte { return r.want.buffers[buffer] }
@@ -128,13 +140,18 @@ func (r *Run) Check(ctx context.Context, ptxText, entry string, launch kernels.L
 	if function == nil || !function.IsEntry || !function.Defined {
 		return Result{}, fmt.Errorf("the variant's PTX has no entry %s", entry)
 	}
-	job := emulate.Job{Kernel: ptx.NewKernel(module, function), Launch: launch, StepLimit: r.want.report.Steps*stepFactor + stepMargin}
+	job := emulate.Job{
+		Kernel: ptx.NewKernel(module, function), Launch: launch,
+		StepLimit: r.want.report.Steps*stepFactor + stepMargin, PendingLimit: r.pendingLimit,
+	}
 	var worst Result
+	var launches [2]uint64
 	for _, job.Schedule = range []emulate.Schedule{emulate.Forward, emulate.Reverse} {
 		got, err := r.launch(ctx, job, extra)
 		if err != nil {
 			return Result{}, fmt.Errorf("emulating a variant of %v: %w", r.workload, err)
 		}
+		launches[job.Schedule] = got.report.Launches
 		if result := r.compare(got); result.Verdict > worst.Verdict {
 			worst = result
 			worst.Reversed = job.Schedule == emulate.Reverse
@@ -144,7 +161,7 @@ func (r *Run) Check(ctx context.Context, ptxText, entry string, launch kernels.L
 			break
 		}
 	}
-	worst.Unstable = r.stability.Verdict == Mismatch
+	worst.Unstable, worst.Launches = r.stability.Verdict == Mismatch, launches
 	return worst, nil
 }
 
