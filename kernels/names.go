@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -14,29 +13,14 @@ import (
 	"github.com/coarsen/coarsen/internal/ptx"
 )
 
-// staticPrefix begins the name that nvcc gives to a static kernel or variable in relocatable code. The length of a
-// name for the file follows, then that name, and then the usual symbol, each after an underscore.
-const staticPrefix = "__nv_static_"
-
-// demangled returns a symbol's C++ name.
-func demangled(symbol string, options ...demangle.Option) string {
-	if rest, isStatic := strings.CutPrefix(symbol, staticPrefix); isStatic {
-		digits, rest, _ := strings.Cut(rest, "_")
-		if n, err := strconv.ParseUint(digits, 10, 16); err == nil && int(n)+1 < len(rest) {
-			symbol = rest[n+1:]
-		}
-	}
-	return ptx.Demangle(symbol, options...)
-}
-
 // sourceName returns a symbol's C++ name without parameters: "ns::scale<float, 4>".
 func sourceName(symbol string) string {
-	return demangled(symbol, demangle.NoParams)
+	return ptx.Demangle(symbol, demangle.NoParams)
 }
 
 // signature returns a kernel's C++ name with parameters: "add(float*, int)".
 func signature(symbol string) string {
-	return strings.TrimPrefix(demangled(symbol), "void ")
+	return strings.TrimPrefix(ptx.Demangle(symbol), "void ")
 }
 
 // respellings rewrite the ways that C++ has of writing one name into a single one.
@@ -74,7 +58,7 @@ func matching(symbols []string, name string) []string {
 	var ranked [4][]string
 	for _, symbol := range symbols {
 		full := []string{canonical(signature(symbol)), canonical(sourceName(symbol))}
-		template := canonical(demangled(symbol, demangle.NoParams, demangle.NoTemplateParams))
+		template := canonical(ptx.Demangle(symbol, demangle.NoParams, demangle.NoTemplateParams))
 		unqualified := func(spelling string) bool { return strings.HasSuffix(spelling, "::"+name) }
 		for rank, match := range []bool{
 			slices.Contains(full, name), template == name, slices.ContainsFunc(full, unqualified), unqualified(template),
