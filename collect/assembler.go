@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/coarsen/coarsen/internal/cuda"
 	"github.com/coarsen/coarsen/internal/fault"
@@ -26,6 +27,8 @@ type assembler struct {
 	folder  string
 	version string // of ptxas
 	arch    int
+	// linker identifies the tools that only a module with the device runtime needs.
+	linker func() (string, error)
 }
 
 func newAssembler(ctx context.Context, gpu cuda.Device) (*assembler, error) {
@@ -41,12 +44,21 @@ func newAssembler(ctx context.Context, gpu cuda.Device) (*assembler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &assembler{filepath.Join(cache, "cubins"), version, gpu.SM}, nil
+	linker := sync.OnceValues(func() (string, error) { return toolchain.LinkerID(ctx) })
+	return &assembler{filepath.Join(cache, "cubins"), version, gpu.SM, linker}, nil
 }
 
 // assemble returns the cubin of one entry.
 func (a *assembler) assemble(ctx context.Context, ptxText, entry string) (*toolchain.Cubin, error) {
-	path := a.path(ptxText, entry)
+	inputs := ptxText
+	if toolchain.NeedsDeviceRuntime(ptxText) {
+		linker, err := a.linker()
+		if err != nil {
+			return nil, fmt.Errorf("%s must be linked with the device runtime: %w", entry, err)
+		}
+		inputs += linker
+	}
+	path := a.path(inputs, entry)
 	if cubin := readCached(path); cubin != nil {
 		return cubin, nil
 	}
@@ -57,8 +69,8 @@ func (a *assembler) assemble(ctx context.Context, ptxText, entry string) (*toolc
 	return cubin, err
 }
 
-func (a *assembler) path(ptxText, entry string) string {
-	key := sha256.Sum256(fmt.Appendln(nil, cacheVersion, a.version, a.arch, entry, ptxText))
+func (a *assembler) path(inputs, entry string) string {
+	key := sha256.Sum256(fmt.Appendln(nil, cacheVersion, a.version, a.arch, entry, inputs))
 	name := hex.EncodeToString(key[:])
 	return filepath.Join(a.folder, name[:2], name[2:])
 }

@@ -26,6 +26,16 @@ func TestGPUCooperativeLaunch(t *testing.T) {
 	}
 }
 
+func TestGPULaunchesFromTheDevice(t *testing.T) {
+	summary, records := collected(t, load("launching"), newPath(t), withVariants(GPU, "inline", "uncounted"))
+	wantCounts(t, summary, map[datasets.Status]int{exact: 2, datasets.Mismatch: 1})
+	for _, m := range records {
+		if m.Status == datasets.Mismatch && !strings.Contains(m.Detail, "children") {
+			t.Errorf("got %+v", m)
+		}
+	}
+}
+
 func TestGPUNewerPTXIsNamed(t *testing.T) {
 	wantBadInput(t, edited(t, ".version 9.0", ".version 19.0"), GPU, "the PTX is newer than the driver")
 }

@@ -70,6 +70,7 @@ func (c *campaign) groups(ctx context.Context, workloads []*kernels.Workload) ([
 	var groups []*group
 	known := map[identity]*group{}
 	for i, w := range workloads {
+		w = w.For(loaded[i])
 		id := identity{loaded[i], w.Launch}
 		id.launch.Grid = kernels.Dim3{}
 		if known[id] == nil {

@@ -24,6 +24,9 @@ func Replay(ctx context.Context, w *kernels.Workload, run datasets.TuningRun, op
 	if !slices.EqualFunc(w.Space().Parameters(), run.Parameters, func(p kernels.Parameter, name string) bool { return p.Name == name }) {
 		return Tuning{}, fault.Inputf("the run to replay has other parameters than %v: %s", w, strings.Join(run.Parameters, ", "))
 	}
+	if run.IndependentLaunches() && !w.Launch.IndependentLaunches {
+		return Tuning{}, fault.Inputf("the run to replay took the launches of %v to be independent: give --independent-launches again", w)
+	}
 	if plan.Time > 0 {
 		return Tuning{}, fault.Inputf("a replay takes no time, so give it a budget of measurements")
 	}

@@ -100,6 +100,7 @@ func (t *tuner) setUp(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	checker = checker.For(k)
 	plan, err := transform.Analyse(k, checker.Launch)
 	if err != nil {
 		return err
@@ -126,6 +127,10 @@ func (t *tuner) setUp(ctx context.Context, path string) error {
 	}
 	if t.Run, err = t.journal.AddTuningRun(t.Run); err != nil {
 		return errors.Join(err, t.journal.Close())
+	}
+	if !t.workload.Launch.IndependentLaunches {
+		// The ID tells such runs apart, except where only other settings than the checker's launch kernels.
+		t.Run.Trials = slices.DeleteFunc(t.Run.Trials, func(trial datasets.Trial) bool { return trial.IndependentLaunches })
 	}
 	return nil
 }

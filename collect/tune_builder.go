@@ -120,10 +120,10 @@ func (t *tuner) buildPoint(ctx context.Context, p search.Point) builtPoint {
 	var outcome worker.Outcome
 	b.launch, outcome = j.trial(j.sizes[0])
 	b.program, b.launch.Setting = j.program, s.workload.Setting()
-	trial, launch := &b.trial, s.workload.Launch
+	trial, launch := &b.trial, s.workload.For(s.kernel).Launch
 	trial.Status, trial.Detail, trial.CompileTime = outcome.Status, outcome.Detail, trial.CompileTime+time.Since(began)
 	trial.Kernel, trial.Variant, trial.Signature = s.hash, j.hash, ptx.Demangle(s.kernel.Entry())
-	trial.Grid, trial.Block, trial.SharedBytes = launch.Grid, launch.Block, launch.SharedBytes
+	trial.Grid, trial.Block, trial.SharedBytes, trial.IndependentLaunches = launch.Grid, launch.Block, launch.SharedBytes, launch.IndependentLaunches
 	trial.Registers, trial.SpillBytes = j.report.Registers, j.report.SpillStoreBytes
 	return b
 }

@@ -17,8 +17,9 @@ func (t *tuner) addMeasurements() error {
 		}
 		key, described := keys[s]
 		if !described {
-			key = datasets.Key{Kernel: s.hash, Workload: s.workload.Hash(), Device: t.device.ID()}
-			g := &group{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: s.workload, key: key}}}
+			w := s.workload.For(s.kernel)
+			key = datasets.Key{Kernel: s.hash, Workload: w.Hash(), Device: t.device.ID()}
+			g := &group{Subject: worker.Subject{Kernel: s.kernel}, sizes: []*size{{Workload: w, key: key}}}
 			if err := describe(t.journal, t.device, []*group{g}); err != nil {
 				return err
 			}

@@ -48,6 +48,20 @@ func TestStoredVersion1StillOpens(t *testing.T) {
 	}
 }
 
+func TestIndependentLaunchesAreKept(t *testing.T) {
+	d := sample(t)
+	w := d.Workloads[0]
+	w.Launch.IndependentLaunches = true
+	must(t, d.AddWorkload(w))
+	path := filepath.Join(t.TempDir(), "records")
+	must(t, d.Save(path))
+	sameRecords(t, open(t, path), d)
+	journal, err := datasets.Append(path)
+	must(t, err)
+	must(t, journal.Close())
+	sameRecords(t, open(t, path), d)
+}
+
 func TestSaveDoesNotDependOnOrder(t *testing.T) {
 	_, want := stored(t, "a.parquet")
 	d := sample(t)

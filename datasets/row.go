@@ -59,6 +59,9 @@ type workloadRow struct {
 	SharedBytes uint32   `json:"shared_bytes" parquet:"shared_bytes"`
 	Cooperative bool     `json:"cooperative" parquet:"cooperative"`
 	Scalars     []Scalar `json:"scalars,omitempty" parquet:"scalars,list"`
+
+	// IndependentLaunches is absent from older files.
+	IndependentLaunches bool `json:"independent_launches,omitempty" parquet:"independent_launches,optional"`
 }
 
 func newWorkloadRow(w Workload) *workloadRow {
@@ -66,7 +69,8 @@ func newWorkloadRow(w Workload) *workloadRow {
 	return &workloadRow{
 		Kernel: w.Kernel, Hash: w.Hash, Name: w.Name, Family: w.Family, Size: w.Size, Origin: w.Origin,
 		GridX: l.Grid[0], GridY: l.Grid[1], GridZ: l.Grid[2], BlockX: l.Block[0], BlockY: l.Block[1], BlockZ: l.Block[2],
-		SharedBytes: l.SharedBytes, Cooperative: l.Cooperative, Scalars: append([]Scalar(nil), w.Scalars...),
+		SharedBytes: l.SharedBytes, Cooperative: l.Cooperative, IndependentLaunches: l.IndependentLaunches,
+		Scalars: append([]Scalar(nil), w.Scalars...),
 	}
 }
 
@@ -75,7 +79,7 @@ func (r *workloadRow) workload() Workload {
 		Kernel: r.Kernel, Hash: r.Hash, Name: r.Name, Family: r.Family, Size: r.Size, Origin: r.Origin,
 		Launch: kernels.Launch{
 			Grid: kernels.Dim3{r.GridX, r.GridY, r.GridZ}, Block: kernels.Dim3{r.BlockX, r.BlockY, r.BlockZ},
-			SharedBytes: r.SharedBytes, Cooperative: r.Cooperative,
+			SharedBytes: r.SharedBytes, Cooperative: r.Cooperative, IndependentLaunches: r.IndependentLaunches,
 		},
 		Scalars: slices.Clone(r.Scalars),
 	}

@@ -46,6 +46,8 @@ type Trial struct {
 	Grid        kernels.Dim3 `json:"grid,omitzero"`
 	Block       kernels.Dim3 `json:"block,omitzero"`
 	SharedBytes uint32       `json:"shared_bytes,omitempty"`
+	// IndependentLaunches is that of the launch, if the kernel launches any.
+	IndependentLaunches bool `json:"independent_launches,omitempty"`
 
 	Time        time.Duration `json:"time_ns,omitempty"` // median; 0 if not timed
 	Spread      time.Duration `json:"spread_ns,omitempty"`
@@ -107,6 +109,11 @@ func (d *Dataset) addTrial(t Trial) error {
 	}
 	run.Trials = append(run.Trials, t)
 	return nil
+}
+
+// IndependentLaunches reports whether any trial rests on the user's word that the kernel's launches are independent.
+func (r TuningRun) IndependentLaunches() bool {
+	return slices.ContainsFunc(r.Trials, func(t Trial) bool { return t.IndependentLaunches })
 }
 
 // Latest returns the last trial of each config at each setting, in the order of their first.

@@ -13,8 +13,11 @@ import (
 // functions and variables that it reaches. Comments, layout, line information,
 // the names of kernel, registers, labels and variables, and the rest of the
 // module make no difference.
-func (k *Kernel) Hash() string {
-	h := codeHasher{sum: sha256.New(), module: k.module(), numbers: map[scopedName]int{}}
+func (k *Kernel) Hash() string { return digest(k.walk().sum) }
+
+// walk hashes all that the kernel reaches.
+func (k *Kernel) walk() *codeHasher {
+	h := &codeHasher{sum: sha256.New(), module: k.module(), numbers: map[scopedName]int{}}
 	h.write("kernel 1", h.module.Target.Name, h.module.Target.Options, h.module.AddressSize)
 	h.symbol(scope{}, k.Entry())
 	for i := 0; i < len(h.reached); i++ {
@@ -24,7 +27,7 @@ func (k *Kernel) Hash() string {
 			h.variable(scope{}, h.module.Variable(h.reached[i]))
 		}
 	}
-	return digest(h.sum)
+	return h
 }
 
 // digest returns the first 128 bits of a hash, in hexadecimal.

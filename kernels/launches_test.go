@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/coarsen/coarsen/internal/testenv"
-	"github.com/coarsen/coarsen/internal/toolchain"
 )
 
 const launching = `static __device__ int count;
@@ -29,14 +28,15 @@ func TestCompileLaunches(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if k.Name() != "parent<int>" || !toolchain.DeclaresLaunch(k.PTX()) || strings.Contains(k.PTX(), "coarsen_") {
+		if k.Name() != "parent<int>" || !k.Launches() || strings.Contains(k.PTX(), "coarsen_") {
 			t.Errorf("%s gave %s:\n%s", compiler, k.Name(), k.PTX())
 		}
-		if _, err := Parse("nested.ptx", []byte(k.PTX()), "last"); err != nil {
-			t.Errorf("%s: the static kernel: %v", compiler, err)
+		if last, err := Parse("nested.ptx", []byte(k.PTX()), "last"); err != nil || last.Launches() {
+			t.Errorf("%s: the static kernel is missing, or is said to launch: %v", compiler, err)
 		}
-		if _, err := (Constant{Name: "count"}).Symbol(k); err != nil {
-			t.Errorf("%s: the static variable: %v", compiler, err)
+		// The zeros stand where a hash of the scratch folder would make each compilation differ.
+		if symbol, err := (Constant{Name: "count"}).Symbol(k); err != nil || symbol != "count" && !strings.Contains(symbol, "_00000000_") {
+			t.Errorf("%s: the static variable is %q: %v", compiler, symbol, err)
 		}
 	}
 }
@@ -62,20 +62,23 @@ int main() { fill<<<1, 1>>>(nullptr); }
 	}
 }
 
-func TestIndependentLaunchesKey(t *testing.T) {
-	const file = "version: 1\nsource: k.cu\ngrid: 1\nblock: 1\narguments: [{name: p, type: int, count: 1, output: true}]\n"
-	var hashes []string
-	for _, key := range []string{"", "independent_launches: true\n"} {
-		workloads, err := LoadWorkloads(write(t, t.TempDir(), "k.yaml", file+key))
+func TestIndependentLaunchesHoldAtEverySetting(t *testing.T) {
+	const file = "version: 1\nsource: k.cu\ngrid: 1\nblock: B\nparameters: {B: [32, 64]}\narguments: [{name: p, type: int, count: 1, output: true}]\n"
+	load := func(text string) *Workload {
+		workloads, err := LoadWorkloads(write(t, t.TempDir(), "k.yaml", text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := workloads[0].Launch.IndependentLaunches; got != (key != "") {
-			t.Errorf("with %q, IndependentLaunches is %v", key, got)
-		}
-		hashes = append(hashes, workloads[0].Hash())
+		return workloads[0]
 	}
-	if hashes[0] != hashes[1] {
-		t.Error("the key changes the hash")
+	plain, keyed := load(file), load(file+"independent_launches: true\n")
+	flagged := plain.WithIndependentLaunches(true)
+	if plain.Launch.IndependentLaunches || keyed.Hash() == plain.Hash() || keyed.Hash() != flagged.Hash() {
+		t.Errorf("the hashes are %s, %s with the key and %s with the flag", plain.Hash(), keyed.Hash(), flagged.Hash())
+	}
+	for _, w := range []*Workload{keyed, flagged} {
+		if other, err := w.With([]int{1 - w.Setting()[0]}); err != nil || !other.Launch.IndependentLaunches {
+			t.Errorf("at another setting: got %+v and %v", other, err)
+		}
 	}
 }

@@ -116,6 +116,7 @@ func (w *Workload) readAgain(setting []int, checks bool) (*Workload, error) {
 	f.doc.err, f.budget = nil, 10*maxNodes
 	other := f.readWorkload(newSize(w.Size, w.definitions, f.numbers(setting)), f.readSource(setting, checks), checks)
 	other.Tiny, other.Reference, other.space, other.setting, other.definitions = w.Tiny, w.Reference, w.space, slices.Clone(setting), w.definitions
+	other.Launch.IndependentLaunches = w.Launch.IndependentLaunches
 	return other, f.doc.err
 }
 

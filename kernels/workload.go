@@ -139,10 +139,12 @@ func (w *Workload) Kernel(ctx context.Context, arch int) (*Kernel, error) {
 
 // Hash identifies what the kernel is given: the launch, the arguments, the
 // constants and the contents of the buffers, data files included. Names and the
-// kernel itself, which has its own hash, make no difference. Nor does
-// Launch.IndependentLaunches, which allows more variants and changes no run.
+// kernel itself, which has its own hash, make no difference.
 func (w *Workload) Hash() string {
 	text := fmt.Appendln(nil, "workload 1", w.Launch.Grid, w.Launch.Block, w.Launch.SharedBytes, w.Launch.Cooperative)
+	if w.Launch.IndependentLaunches {
+		text = fmt.Appendln(text, "independent launches")
+	}
 	for _, a := range w.Arguments {
 		text = fmt.Appendln(text, "argument", a.value, a.pointers, a.isLocal, a.localOffset)
 	}

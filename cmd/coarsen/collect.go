@@ -89,7 +89,7 @@ func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
 
 func (f *collectFlags) workloads(args []string) ([]*kernels.Workload, error) {
 	if len(args) > 0 {
-		return loadWorkloads(args, f.size)
+		return f.load(args)
 	}
 	corpus, err := kernels.Corpus()
 	if err != nil || f.size == "" {

@@ -78,6 +78,12 @@ func defineTuned(cmd *cobra.Command, f *parsed[tuned.Results]) {
 	f.define(cmd, "tuned", "FILE", tuned.Load, "results of coarsen tune, which overrule the model; a folder, or several with : between")
 }
 
+func defineIndependentLaunches(cmd *cobra.Command, f *parsed[bool]) {
+	const name = "independent-launches"
+	f.define(cmd, name, "bool", parseSwitch, "the grids that the kernel launches may run in any order, whatever their streams")
+	cmd.Flags().Lookup(name).NoOptDefVal = "true"
+}
+
 func defineModel(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "model", "", "a `MODEL` file that coarsen train wrote, or a kind of the embedded one: default, rule, cascade or tree")
 }

@@ -20,6 +20,7 @@ type inputFlags struct {
 	grid, block  parsed[kernels.Dim3]
 	shared       parsed[int]
 	cooperative  bool
+	independent  parsed[bool]
 	arguments    []string
 	gpu          parsed[string]
 	compile      kernels.CompileOptions
@@ -46,6 +47,7 @@ func (f *inputFlags) define(cmd *cobra.Command) {
 	f.block.define(cmd, "block", "X[,Y[,Z]]", kernels.ParseDim3, "the author's block, in threads")
 	f.shared.define(cmd, "shared", "BYTES", atLeast(0), "the author's dynamic shared memory")
 	flags.BoolVar(&f.cooperative, "cooperative", false, "the launch is cooperative")
+	defineIndependentLaunches(cmd, &f.independent)
 	flags.StringArrayVar(&f.arguments, "arg", nil, "a known argument, as `NAME=VALUE` or PLACE=VALUE; it may sharpen the prediction")
 	flags.StringVar(&f.size, "size", "", "the `NAME` of a workload file's size (default: its reference size)")
 	defineGPU(cmd, &f.gpu)
@@ -73,6 +75,7 @@ func (f *inputFlags) load(cmd *cobra.Command, path string) (in input, err error)
 	}
 	in.source = path
 	in.launch = kernels.Launch{Grid: f.grid.value, Block: f.block.value, SharedBytes: uint32(f.shared.value), Cooperative: f.cooperative}
+	in.launch.IndependentLaunches = f.independent.value && in.kernel.Launches()
 	if err := in.kernel.CheckLaunch(in.launch); err != nil {
 		return in, err
 	}
@@ -112,5 +115,8 @@ func (f *inputFlags) loadWorkload(cmd *cobra.Command, path string) (input, error
 		return input{}, err
 	}
 	k, err := w.Kernel(cmd.Context(), f.compile.Arch)
-	return input{k, w.Launch, w.Scalars(), w.SourceFile}, err
+	if err != nil {
+		return input{}, err
+	}
+	return input{k, independentIf(f.independent.value, w).For(k).Launch, w.Scalars(), w.SourceFile}, nil
 }

@@ -69,6 +69,9 @@ func (in input) String() string {
 	if in.launch.Cooperative {
 		text += ", cooperative"
 	}
+	if in.launch.IndependentLaunches {
+		text += ", with independent launches"
+	}
 	return text
 }
 

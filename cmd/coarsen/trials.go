@@ -7,6 +7,7 @@ import (
 
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/selection"
 	"github.com/coarsen/coarsen/collect"
+	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -19,6 +20,8 @@ type trialFlags struct {
 	seed    uint64
 	sweep   bool
 	timeout parsed[time.Duration]
+
+	independent parsed[bool]
 }
 
 func (f *trialFlags) define(cmd *cobra.Command, defaultDevice string) {
@@ -30,9 +33,19 @@ func (f *trialFlags) define(cmd *cobra.Command, defaultDevice string) {
 	f.sample.define(cmd, "sample", "N", atLeast(1), "take this many configs of each kernel, at random")
 	flags.Uint64Var(&f.seed, "seed", 1, "the `NUMBER` that a sample follows from")
 	flags.BoolVar(&f.sweep, "sweep", false, "take the unpruned superset of the candidates")
+	defineIndependentLaunches(cmd, &f.independent)
 	defineTimeout(cmd, &f.timeout)
 	cmd.MarkFlagsMutuallyExclusive("config", "sample")
 	cmd.MarkFlagsMutuallyExclusive("config", "sweep")
+}
+
+// load returns the workloads that the arguments name, as the flags want them.
+func (f *trialFlags) load(args []string) ([]*kernels.Workload, error) {
+	workloads, err := loadWorkloads(args, f.size)
+	for i, w := range workloads {
+		workloads[i] = independentIf(f.independent.value, w)
+	}
+	return workloads, err
 }
 
 // selector selects what the flags ask for, and every candidate if they ask for nothing.

@@ -27,6 +27,7 @@ type tuneFlags struct {
 	budget                       parsed[int]
 	time, timeout                parsed[time.Duration]
 	device                       parsed[collect.Device]
+	independent                  parsed[bool]
 	seed                         uint64
 	size, model, results, replay string
 	output, csv, cltune, t4      string
@@ -58,6 +59,7 @@ WORKLOAD is a workload file, a T1 file, or the name of a bundled kernel, such as
 	f.time.define(cmd, "time", "TIME", parseDuration, "stop after this long, such as 30s or 5m")
 	flags.Uint64Var(&f.seed, "seed", 1, "the `NUMBER` that the search follows from")
 	flags.BoolVar(&f.coarsen, "coarsen", false, "search the coarsening configs too (default: only if the workload has no parameters)")
+	defineIndependentLaunches(cmd, &f.independent)
 	flags.StringVar(&f.size, "size", "", "the `NAME` of the size to tune (default: the reference size)")
 	flags.StringVar(&f.results, "results", "", "the `FILE` that keeps the trials (default: the workload's name and "+tuned.Suffix+")")
 	flags.StringVar(&f.replay, "replay", "", "take the outcomes from this `FILE` of results, without a GPU")
@@ -106,6 +108,7 @@ func (f *tuneFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	w = independentIf(f.independent.value, w)
 	predicting, err := predictOptions("", f.model)
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ A GPU takes every size. The emulator takes the tiny sizes, or else the smallest.
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, args []string) error {
-	workloads, err := loadWorkloads(args, f.size)
+	workloads, err := f.load(args)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,11 @@ func loadWorkloads(args []string, size string) ([]*kernels.Workload, error) {
 	return all, nil
 }
 
+// independentIf adds --independent-launches to what a workload's file says.
+func independentIf(flag bool, w *kernels.Workload) *kernels.Workload {
+	return w.WithIndependentLaunches(flag || w.Launch.IndependentLaunches)
+}
+
 // workloadFiles returns the sizes of each file that one argument names.
 func workloadFiles(arg string) ([][]*kernels.Workload, error) {
 	info, err := os.Stat(arg)

@@ -50,6 +50,8 @@ type GPU struct {
 	lastBusy     time.Time
 	// sharedBase is the address of a block's first byte of shared memory.
 	sharedBase uint32
+	// hasLaunchRoom is set once the context has room for pendingLaunches.
+	hasLaunchRoom bool
 }
 
 // Open prepares the GPU for trials.

@@ -28,6 +28,9 @@ type variable struct {
 // Load loads an entry from a cubin or from PTX. It is original itself, or a
 // variant in a module with the same variables.
 func (g *GPU) Load(image []byte, entry string, original *kernels.Kernel) (*Program, error) {
+	if err := g.makeLaunchRoom(image); err != nil {
+		return nil, err
+	}
 	module, err := g.context.Load(image)
 	if err != nil {
 		return nil, err

@@ -49,6 +49,12 @@ func (c *Context) Synchronize() error {
 	return c.driver.check("cuCtxSynchronize", c.driver.ctxSynchronize())
 }
 
+// SetPendingLaunches makes room for that many launches from the device that have not finished. It takes device memory.
+func (c *Context) SetPendingLaunches(count uint64) error {
+	const pendingLaunchCount = 4 // CUlimit
+	return c.driver.check("cuCtxSetLimit", c.driver.ctxSetLimit(pendingLaunchCount, count))
+}
+
 // Event is a timestamp taken by the GPU. It lasts as long as its context.
 type Event struct {
 	driver *driver

@@ -30,6 +30,7 @@ type driver struct {
 	primaryCtxRelease func(device int32) Code
 	ctxSetCurrent     func(context uintptr) Code
 	ctxSynchronize    func() Code
+	ctxSetLimit       func(limit int32, value uint64) Code
 
 	memAlloc                func(pointer *Pointer, bytes uint64) Code
 	memFree                 func(pointer Pointer) Code
@@ -77,6 +78,7 @@ func loadFrom(name string) (*driver, error) {
 		"cuDevicePrimaryCtxRelease_v2": &d.primaryCtxRelease,
 		"cuCtxSetCurrent":              &d.ctxSetCurrent,
 		"cuCtxSynchronize":             &d.ctxSynchronize,
+		"cuCtxSetLimit":                &d.ctxSetLimit,
 		"cuMemAlloc_v2":                &d.memAlloc,
 		"cuMemFree_v2":                 &d.memFree,
 		"cuMemHostAlloc":               &d.memHostAlloc,

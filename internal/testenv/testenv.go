@@ -14,6 +14,14 @@ import (
 // Ptxas returns the path of ptxas.
 func Ptxas(t testing.TB) string { t.Helper(); return need(t, toolchain.Ptxas) }
 
+// Nvlink returns the path of nvlink, and requires ptxas and libcudadevrt too.
+func Nvlink(t testing.TB) string {
+	t.Helper()
+	need(t, toolchain.Ptxas)
+	need(t, toolchain.Libcudadevrt)
+	return need(t, toolchain.Nvlink)
+}
+
 // NVRTC returns the path of the NVRTC library.
 func NVRTC(t testing.TB) string { t.Helper(); return need(t, toolchain.NVRTC) }
 

@@ -1,6 +1,6 @@
 // Package toolchain finds and drives the native tools that coarsen can use:
-// NVRTC, nvcc, ptxas, clang with libclc, LightGBM and a C compiler. None is
-// needed until it is asked for.
+// NVRTC, nvcc, ptxas, nvlink with libcudadevrt, clang with libclc, LightGBM and
+// a C compiler. None is needed until it is asked for.
 package toolchain
 
 import (
@@ -20,13 +20,15 @@ type Tool string
 
 // The tools.
 const (
-	NVRTC    Tool = "NVRTC"
-	Nvcc     Tool = "nvcc"
-	Ptxas    Tool = "ptxas"
-	Clang    Tool = "clang"
-	Libclc   Tool = "libclc"
-	LightGBM Tool = "LightGBM"
-	CC       Tool = "cc"
+	NVRTC        Tool = "NVRTC"
+	Nvcc         Tool = "nvcc"
+	Ptxas        Tool = "ptxas"
+	Nvlink       Tool = "nvlink"
+	Libcudadevrt Tool = "libcudadevrt"
+	Clang        Tool = "clang"
+	Libclc       Tool = "libclc"
+	LightGBM     Tool = "LightGBM"
+	CC           Tool = "cc"
 )
 
 // Variable is the environment variable that gives the tool's path: COARSEN_NVCC.
@@ -35,13 +37,15 @@ func (t Tool) Variable() string { return "COARSEN_" + strings.ToUpper(string(t))
 // Purpose says what the tool is needed for.
 func (t Tool) Purpose() string {
 	return map[Tool]string{
-		NVRTC:    "compiles .cu kernels",
-		Nvcc:     "compiles .cu files that have host code",
-		Ptxas:    "assembles variants for measuring",
-		Clang:    "compiles .cl kernels",
-		Libclc:   "has OpenCL's built-in functions",
-		LightGBM: "trains models",
-		CC:       "builds the run-time pieces of coarsen run and coarsen runtime",
+		NVRTC:        "compiles .cu kernels",
+		Nvcc:         "compiles .cu files that have host code",
+		Ptxas:        "assembles variants for measuring",
+		Nvlink:       "links kernels that launch kernels, for measuring",
+		Libcudadevrt: "has the functions that launch kernels from the device",
+		Clang:        "compiles .cl kernels",
+		Libclc:       "has OpenCL's built-in functions",
+		LightGBM:     "trains models",
+		CC:           "builds the run-time pieces of coarsen run and coarsen runtime",
 	}[t]
 }
 
@@ -88,6 +92,7 @@ func CacheDir() (string, error) {
 
 // Find returns a tool's absolute path, or a *MissingError. It tries the tool's
 // variable, the cache folder, CUDA_HOME, PATH and the usual places, in that order.
+// The linker and its library must suit ptxas, so after their variables they are sought beside it.
 func Find(t Tool) (string, error) {
 	setting := os.Getenv(t.Variable())
 	candidates := []string{setting}
@@ -114,10 +119,22 @@ func (t Tool) candidates() []string {
 		return under(libraryFolders(), "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so")
 	case LightGBM:
 		return under(libraryFolders(), "lib_lightgbm.so")
+	case Libcudadevrt:
+		beside := under([]string{ptxasPrefix()}, "lib64", "lib", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib")
+		return under(append(beside, libraryFolders()...), "libcudadevrt.a")
 	}
 	preferred, usual := prefixes()
+	if t == Nvlink {
+		preferred = append([]string{ptxasPrefix()}, preferred...)
+	}
 	name := filepath.Join("bin", string(t))
 	return slices.Concat(under(preferred, name), []string{onPath(string(t))}, under(usual, name))
+}
+
+// ptxasPrefix returns the installation that ptxas belongs to, or "".
+func ptxasPrefix() string {
+	path, _ := Find(Ptxas) // without one, the other places remain
+	return prefixOf(path)
 }
 
 // prefixes returns the installations to try before PATH, and those to try after it.

@@ -11,6 +11,9 @@ const instanceVariable = "coarsen_instance"
 
 var instanceDefinition = lazyRegexp(`(?m)^.*\b` + instanceVariable + `\s*=\s*(?:generic\()?([\w$]+).*\n`)
 
+// folderHash is the part of a static symbol's name that nvcc derives from the scratch folder.
+var folderHash = lazyRegexp(`_[0-9a-f]{8}(_10_program_cu_)`)
+
 // CompileNvcc compiles the device code of any CUDA C++ file, a whole program
 // too. Source that does not compile gives a *CompileError.
 func CompileNvcc(ctx context.Context, p Program) (Compiled, error) {
@@ -35,6 +38,10 @@ func CompileNvcc(ctx context.Context, p Program) (Compiled, error) {
 		return Compiled{}, blameInput(err)
 	}
 	compiled := Compiled{PTX: string(output)}
+	if p.Relocatable {
+		// Resuming needs the same text each time, and tuning the same names of variables at each setting.
+		compiled.PTX = folderHash().ReplaceAllString(compiled.PTX, "_00000000$1")
+	}
 	if p.Instance != "" {
 		m := instanceDefinition().FindStringSubmatch(compiled.PTX)
 		if m == nil {

@@ -29,15 +29,22 @@ type Report struct {
 
 // Assemble runs ptxas on one entry of a module, for an architecture (90 for
 // sm_90). PTX that ptxas rejects gives a *CompileError. It is safe for concurrent use.
+//
+// A module that needs the device runtime is assembled whole, since the entry may
+// launch any kernel of it, and is then linked.
 func Assemble(ctx context.Context, ptxText, entry string, arch int) (*Cubin, error) {
 	target := fmt.Sprintf("sm_%d", arch)
 	// PTX for sm_90a assembles for sm_90a alone.
 	if m := targetDirective().FindStringSubmatch(ptxText); m != nil && m[1] == target {
 		target += m[2]
 	}
+	scope, relocatable := "--entry="+entry, NeedsDeviceRuntime(ptxText)
+	if relocatable {
+		scope = "--compile-only"
+	}
 	image, log, err := job{
 		tool: Ptxas, subject: "the PTX of " + entry, files: map[string]string{"module.ptx": ptxText},
-		args: []string{"-v", "-arch", target, "--entry=" + entry, "-o", "module.cubin", "module.ptx"}, output: "module.cubin",
+		args: []string{"-v", "-arch", target, scope, "-o", "module.cubin", "module.ptx"}, output: "module.cubin",
 	}.run(ctx)
 	if err != nil {
 		return nil, err
@@ -46,7 +53,11 @@ func Assemble(ctx context.Context, ptxText, entry string, arch int) (*Cubin, err
 	if err != nil {
 		return nil, err
 	}
-	return &Cubin{image, reports[entry]}, nil
+	cubin := &Cubin{image, reports[entry]}
+	if relocatable {
+		return link(ctx, cubin, entry, target)
+	}
+	return cubin, nil
 }
 
 // Assembler is a ptxas, with the flags that a build gives it.

@@ -21,7 +21,7 @@ type Finding struct {
 // Survey looks for every tool.
 func Survey(ctx context.Context) []Finding {
 	var findings []Finding
-	for _, tool := range []Tool{NVRTC, Nvcc, Ptxas, Clang, Libclc, LightGBM, CC} {
+	for _, tool := range []Tool{NVRTC, Nvcc, Ptxas, Nvlink, Libcudadevrt, Clang, Libclc, LightGBM, CC} {
 		f := Finding{Tool: tool}
 		if f.Path, f.Err = Find(tool); f.Err == nil {
 			f.Version, f.Err = Version(ctx, tool)
@@ -51,7 +51,7 @@ func Version(ctx context.Context, tool Tool) (string, error) {
 			return "", nil
 		}
 		return strings.Split(filepath.Base(records[0]), "-")[1], nil
-	case Libclc:
+	case Libclc, Libcudadevrt:
 		return "", nil
 	}
 	output, err := exec.CommandContext(ctx, path, "--version").Output()

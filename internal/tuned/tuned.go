@@ -27,6 +27,7 @@ type Result struct {
 	// Run names the run in messages, and ID identifies it.
 	Run, ID string
 	Device  datasets.Device
+	// Launch never has IndependentLaunches set, since only the user can give that word.
 	Launch  kernels.Launch
 	Config  transform.Config
 	Speedup float64
@@ -34,6 +35,8 @@ type Result struct {
 	hash, signature string
 	// likely marks the best setting and the default, one of which a program is likely compiled with.
 	likely bool
+	// independent marks a result that holds only for a launch with IndependentLaunches.
+	independent bool
 }
 
 // Results are in falling order of precedence.
@@ -62,6 +65,9 @@ func Load(list string) (Results, error) {
 			for _, run := range d.TuningRuns() {
 				// A later run of a workload on a GPU is of its newer source.
 				name := fmt.Sprintf("%s/%s on the %s in %s", run.Name, run.Size, run.Device.GPU, path)
+				if run.IndependentLaunches() {
+					name += " (which applies only with --independent-launches)"
+				}
 				if newer := resultsOf(run, name); len(newer) > 0 {
 					own = slices.Concat(newer, slices.DeleteFunc(own, func(r Result) bool { return r.Run == name }))
 				}
@@ -96,6 +102,7 @@ func resultsOf(run datasets.TuningRun, name string) Results {
 				Run: name, ID: run.ID, Device: run.Device, Launch: kernels.Launch{Grid: best.Grid, Block: best.Block, SharedBytes: best.SharedBytes},
 				Config: config, Speedup: float64(baseline.Time) / float64(best.Time),
 				hash: best.Kernel, signature: best.Signature, likely: i == 0 || slices.Equal(t.Setting, run.Default),
+				independent: best.IndependentLaunches,
 			})
 		}
 	}
@@ -116,13 +123,15 @@ func (r Results) Of(k *kernels.Kernel) Results {
 }
 
 // At returns the result for an architecture and a block whose grid is nearest, if it has within twice or half the blocks.
+// One that was tuned with IndependentLaunches needs that again; one that was tuned without serves either way.
 func (r Results) At(arch int, launch kernels.Launch) (Result, bool) {
 	distance := func(t Result) float64 {
 		ratio := float64(t.Launch.Grid.Count()) / float64(launch.Grid.Count())
 		return max(ratio, 1/ratio)
 	}
 	near := slices.DeleteFunc(slices.Clone(r), func(t Result) bool {
-		return t.Device.Arch != arch || t.Launch.Block != launch.Block || t.Launch.SharedBytes != launch.SharedBytes || distance(t) > 2
+		return t.Device.Arch != arch || t.Launch.Block != launch.Block || t.Launch.SharedBytes != launch.SharedBytes || distance(t) > 2 ||
+			t.independent && !launch.IndependentLaunches
 	})
 	if len(near) == 0 {
 		return Result{}, false

@@ -48,9 +48,9 @@ type originalRequest struct {
 
 // fillRequest names a workload for the worker to load again. The other requests call it by its slot.
 type fillRequest struct {
-	Slot                   int
-	File, Name, Size, Hash string
-	Checker                bool
+	Slot                         int
+	File, Name, Size, Hash       string
+	Checker, IndependentLaunches bool
 }
 
 type referenceRequest struct{ Slot int }

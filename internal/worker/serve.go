@@ -122,8 +122,11 @@ func (r *fillRequest) workload() (*kernels.Workload, error) {
 	if err == nil && r.Checker {
 		w, err = w.Checker()
 	}
-	if err == nil && w.Hash() != r.Hash {
+	if err != nil {
+		return nil, err
+	}
+	if w = w.WithIndependentLaunches(r.IndependentLaunches); w.Hash() != r.Hash {
 		return nil, fault.Inputf("the workload %s has changed since it was loaded: run the command again", w)
 	}
-	return w, err
+	return w, nil
 }

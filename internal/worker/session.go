@@ -143,7 +143,8 @@ func (s *Session) prepare(ctx context.Context, subject *Subject, workload int) e
 		return nil
 	}
 	w := subject.Workloads[workload]
-	if _, err := s.originalStep(ctx, request{Fill: &fillRequest{workload, w.File, w.Name, w.Size, w.Hash(), subject.Checkers}}, setUpTimeout); err != nil {
+	fill := &fillRequest{workload, w.File, w.Name, w.Size, w.Hash(), subject.Checkers, w.Launch.IndependentLaunches}
+	if _, err := s.originalStep(ctx, request{Fill: fill}, setUpTimeout); err != nil {
 		return err
 	}
 	took, err := s.originalStep(ctx, request{Reference: &referenceRequest{workload}}, s.options.Timeout)

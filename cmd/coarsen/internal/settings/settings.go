@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,8 +26,10 @@ const (
 	versionKey, version = "version", "1"
 )
 
-// keys are the flags that are also settings.
-var keys = []string{"device", "embed_ptx", "exclude", "gpu", "include", "inexact", "launches", "log", "model", "timeout", "top", "tuned"}
+// keys are the flags that are also settings. A flag may have - where its key has _.
+var keys = []string{
+	"device", "embed_ptx", "exclude", "gpu", "include", "independent_launches", "inexact", "launches", "log", "model", "timeout", "top", "tuned",
+}
 
 // Apply sets those of the command's flags that are settings, unless the command line did.
 func Apply(cmd *cobra.Command) error {
@@ -37,7 +40,7 @@ func Apply(cmd *cobra.Command) error {
 	v.SetEnvPrefix(prefix)
 	v.AutomaticEnv()
 	for _, key := range keys {
-		flag := cmd.Flags().Lookup(key)
+		flag := cmp.Or(cmd.Flags().Lookup(key), cmd.Flags().Lookup(strings.ReplaceAll(key, "_", "-")))
 		// The key include names kernels, and only shares its name with the flag for folders of headers.
 		if flag == nil || flag.Shorthand == "I" || flag.Changed || !v.IsSet(key) {
 			continue
