@@ -48,7 +48,7 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 			env.Setenv("COARSEN_CACHE", cache)
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH"))
 			env.Setenv("COARSEN_NVRTC", nvrtc)
-			cudart := fmt.Sprintf("-L%s/../lib64 -L%[1]s/../lib -lcudart_static -ldl -lrt -lpthread", filepath.Dir(nvcc))
+			folders, cudart := fmt.Sprintf("-L%s/../lib64 -L%[1]s/../lib ", filepath.Dir(nvcc)), "-lcudart_static -ldl -lrt -lpthread"
 			if fake != "" {
 				cudart = fake
 				env.Setenv("LD_LIBRARY_PATH", filepath.Dir(fake))
@@ -56,7 +56,7 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 			}
 			module, err := os.ReadFile("../../cmake/Coarsen.cmake")
 			return errors.Join(err, os.WriteFile(filepath.Join(env.WorkDir, "Coarsen.cmake"), module, 0o666),
-				os.WriteFile(filepath.Join(env.WorkDir, "cudart.flags"), []byte(cudart), 0o666),
+				os.WriteFile(filepath.Join(env.WorkDir, "cudart.flags"), []byte(folders+cudart), 0o666),
 				os.CopyFS(env.WorkDir, os.DirFS("../../examples")), os.CopyFS(env.WorkDir, os.DirFS("testdata/nvcc/files")))
 		},
 	})

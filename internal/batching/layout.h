@@ -26,11 +26,11 @@ struct Kind {
 
 enum Granularity { UNMERGED, WARP, BLOCK, GRID };
 
-const unsigned DOORS = 256;
+const unsigned DOORS = 256, LINES = 128;
 
 // Batches follow at POOL_HEADER.
 struct Pool {
-    u64 doors[DOORS];
+    u64 doors[DOORS], lines[LINES];
     unsigned next;
 };
 
@@ -45,6 +45,8 @@ struct Plan {
 struct alignas(16) Batch {
     // Counts the groups that fill it, and the merged blocks that have yet to read their records. At 0 it is free.
     unsigned users;
+    // The next batch of its line, while it waits to be launched.
+    unsigned next;
     u64 grid_id;
 };
 

@@ -48,6 +48,7 @@ INLINE unsigned take(const Plan *plan)
         Batch *batch = batch_at(plan, number);
         if (atomicCAS(&batch->users, 0, 1) == 0) {
             batch->grid_id = grid_id();
+            batch->next = NO_BATCH;
 #pragma unroll 1
             for (unsigned k = 0; k < plan->kinds; k++) {
                 *list_of(batch, plan->kind[k]) = List{};
@@ -262,29 +263,93 @@ struct Merged {
     unsigned count;
 };
 
-// The parents were told that their launches were made, so this one must not be lost. If too many are pending it waits
-// for some to end, and after several seconds it stops the program.
-INLINE void launch_merged(const Plan *plan, const Kind &kind, Batch *batch, unsigned count)
+// Launches the lists that are still due and gives the batch up, or returns false if CUDA has too many launches pending.
+INLINE bool launch_batch(const Plan *plan, Batch *batch)
 {
-    List *list = list_of(batch, kind);
-    const unsigned blocks = fresh(ends_of(list)[count - 1]), shared_bytes = fresh(list->most_shared);
-    const dim3 block = kind.block[0] ? dim3(kind.block[0], kind.block[1], kind.block[2]) : dim3(fresh(list->most_threads));
-    atomicAdd(&batch->users, blocks);
-    const unsigned tries = 1 << 18, pause_ns = 20000;
 #pragma unroll 1
-    for (unsigned i = 0; i < tries; i++) {
-        if (Merged *buffer = (Merged *)cudaGetParameterBufferV2(kind.merged, blocks, block, shared_bytes)) {
-            buffer->batch = batch;
-            buffer->ends = ends_of(list);
-            buffer->records = records_of(plan, list);
-            buffer->count = count;
-            if (cudaLaunchDeviceV2(buffer, cudaStreamFireAndForget) == cudaSuccess) {
+    for (unsigned k = 0; k < plan->kinds; k++) {
+        __threadfence();
+        const Kind &kind = plan->kind[k];
+        List *list = list_of(batch, kind);
+        const unsigned count = min((unsigned)fresh(list->tally), (unsigned)plan->capacity);
+        if (count == 0) {
+            continue;
+        }
+        const unsigned blocks = fresh(ends_of(list)[count - 1]);
+        const dim3 block = kind.block[0] ? dim3(kind.block[0], kind.block[1], kind.block[2]) : dim3(fresh(list->most_threads));
+        Merged *buffer = (Merged *)cudaGetParameterBufferV2(kind.merged, blocks, block, fresh(list->most_shared));
+        if (!buffer) {
+            return false;
+        }
+        buffer->batch = batch;
+        buffer->ends = ends_of(list);
+        buffer->records = records_of(plan, list);
+        buffer->count = count;
+        atomicAdd(&batch->users, blocks);
+        if (cudaLaunchDeviceV2(buffer, cudaStreamFireAndForget) != cudaSuccess) {
+            atomicSub(&batch->users, blocks);
+            return false;
+        }
+        list->tally = 0;
+    }
+    __threadfence();
+    atomicSub(&batch->users, 1);
+    return true;
+}
+
+// The parents were told that their launches were made, so a batch that CUDA has no room for must wait. If each such
+// thread waited, they could fill the GPU and keep the pending grids from running. So the first of a grid becomes its
+// porter, and the others leave their batches in its line. A line is one word: the grid's id, and the latest batch.
+const u64 ID_SHIFT = 16, LATEST = (1 << ID_SHIFT) - 1;
+
+enum Role { NO_ROLE, PORTER, RELIEVED };
+
+// Returns NO_ROLE if the line is another grid's.
+INLINE Role queue(u64 *line, u64 empty, Batch *batch, unsigned number)
+{
+    for (;;) {
+        const u64 word = atomicCAS(line, 0, empty);
+        if (word >> ID_SHIFT != empty >> ID_SHIFT || word == 0) {
+            return word == 0 ? PORTER : NO_ROLE;
+        }
+        batch->next = word & LATEST;
+        __threadfence();
+        if (atomicCAS(line, word, (empty & ~LATEST) | number) == word) {
+            return RELIEVED;
+        }
+    }
+}
+
+// Sees to it that the batch is launched. After a minute or more without room, it stops the program.
+INLINE void deliver(const Plan *plan, unsigned number)
+{
+    const unsigned most_tries = 1 << 22, pause_ns = 20000;
+    u64 *line = &plan->pool->lines[grid_id() % LINES];
+    const u64 empty = grid_id() << ID_SHIFT | NO_BATCH;
+    Role role = NO_ROLE;
+#pragma unroll 1
+    for (unsigned tries = 0; number != NO_BATCH;) {
+        Batch *batch = batch_at(plan, number);
+        const unsigned next = fresh(batch->next);
+        if (launch_batch(plan, batch)) {
+            number = next, tries = 0;
+            if (role == PORTER && number == NO_BATCH && atomicCAS(line, empty, 0) != empty) {
+                number = atomicExch(line, empty) & LATEST;
+                __threadfence();
+            }
+            continue;
+        }
+        if (role == NO_ROLE) {
+            if ((role = queue(line, empty, batch, number)) == RELIEVED) {
                 return;
             }
+            batch->next = NO_BATCH;
+        }
+        if (++tries == most_tries) {
+            __trap();
         }
         __nanosleep(pause_ns);
     }
-    __trap();
 }
 
 extern "C" __device__ __noinline__ void coarsen_close(const Plan *plan)
@@ -294,18 +359,12 @@ extern "C" __device__ __noinline__ void coarsen_close(const Plan *plan)
     if (number < FIRST_BATCH) {
         return;
     }
-    Batch *batch = batch_at(plan, number);
-    const bool last = plan->granularity != GRID || leave(&plan->pool->doors[fresh(coarsen_door)]);
-#pragma unroll 1
-    for (unsigned k = 0; last && k < plan->kinds; k++) {
+    if (plan->granularity != GRID || leave(&plan->pool->doors[fresh(coarsen_door)])) {
+        deliver(plan, number);
+    } else {
         __threadfence();
-        const Kind &kind = plan->kind[k];
-        if (const unsigned count = min((unsigned)fresh(list_of(batch, kind)->tally), (unsigned)plan->capacity)) {
-            launch_merged(plan, kind, batch, count);
-        }
+        atomicSub(&batch_at(plan, number)->users, 1);
     }
-    __threadfence();
-    atomicSub(&batch->users, 1);
 }
 
 // Every thread of a parent calls this last.

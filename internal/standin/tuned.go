@@ -13,6 +13,7 @@ import (
 // withTuned adds the launches that a kernel was tuned for, and gives the tuned config to each shape near one.
 func (u *unit) withTuned(k *kernel, shapes []shape) []shape {
 	for _, r := range k.tuned {
+		r.Launch.IndependentLaunches = u.IndependentLaunches
 		// The run-time takes the shapes of one GPU for each architecture.
 		on := deviceOf(r.Device.GPU, r.Device.Arch)
 		at := slices.IndexFunc(shapes, func(s shape) bool { return s.gpu.arch == on.arch })
