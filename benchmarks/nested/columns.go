@@ -41,3 +41,12 @@ func fastest(row *contest.Row) map[contest.Column]transform.Config {
 	}
 	return winners
 }
+
+// settleBest gives the best column to another column's config, if that was faster when both were timed again.
+func settleBest(row *contest.Row) {
+	for _, column := range []contest.Column{thresholding, aggregation, predicted} {
+		if row.Best[column].Speedup > row.Best[best].Speedup {
+			row.Best[best] = row.Best[column]
+		}
+	}
+}

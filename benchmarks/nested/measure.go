@@ -28,6 +28,7 @@ func measure(ctx context.Context, r *contest.Results, sizes []*kernels.Workload)
 	err = errors.Join(err, unpredicted)
 	for _, row := range r.Rows[before:] {
 		if row.Author > 0 {
+			settleBest(row)
 			if flatErr := addFlat(ctx, row); flatErr != nil {
 				err = errors.Join(err, fmt.Errorf("%s with no child launches: %w", row.Workload, flatErr))
 			}
