@@ -147,7 +147,7 @@ func (p *Plan) launchConfigs() (configs []Config) {
 	least := uint32(maxThreshold)
 	for _, s := range p.sites() {
 		if s.NoInline == nil {
-			least = min(least, max(leastThreads(s.Child), ptx.WarpSize))
+			least = min(least, max(s.Child.LeastThreads(), ptx.WarpSize))
 		}
 	}
 	least = 1 << bits.Len32(least-1)
@@ -159,14 +159,6 @@ func (p *Plan) launchConfigs() (configs []Config) {
 		}
 	}
 	return slices.DeleteFunc(configs, func(c Config) bool { _, err := p.Geometry(c); return err != nil })
-}
-
-// leastThreads returns the threads of the smallest grid that a member can have.
-func leastThreads(m *analysis.Member) uint32 {
-	if m.Shape().AnyBlock {
-		return 1
-	}
-	return uint32(planOf(m).block().Count())
 }
 
 func planOf(m *analysis.Member) *Plan { return (*Plan)(m.Kernel) }

@@ -42,7 +42,7 @@ func (n *nest) merges(s *analysis.Site) bool {
 
 // inlines reports whether a site's small children run in their parent.
 func (n *nest) inlines(s *analysis.Site) bool {
-	return s.NoInline == nil && leastThreads(s.Child) <= n.Threshold
+	return s.NoInline == nil && s.Child.LeastThreads() <= n.Threshold
 }
 
 // changes reports whether anything is done at a site, or at those of the children that it leads to.

@@ -162,6 +162,14 @@ func (m *Member) HasPlainArguments() bool {
 	return bytes <= maxArgumentBytes && !slices.ContainsFunc(params, func(v *ptx.Variable) bool { return v.Alignment() > maxArgumentAlign })
 }
 
+// LeastThreads returns the threads of the smallest grid that the member can have.
+func (m *Member) LeastThreads() uint32 {
+	if m.shape.AnyBlock {
+		return 1
+	}
+	return m.shape.Block[0] * m.shape.Block[1] * m.shape.Block[2]
+}
+
 // needsOwnGrid returns what keeps the threads of a member from running one after another in one thread of its parent, or "".
 func (m *Member) needsOwnGrid() string {
 	// These caches may hold what the parent has since written. The member's own loads can be made plain ones.
