@@ -38,8 +38,16 @@ func (p *Prediction) Reasons(c transform.Config) []Reason {
 	return reasons
 }
 
-// warnings lists what sets a prediction for code that targets sm_<sm> apart from what the model was trained on.
-func warnings(sm int, on target.Target, trained model.Info) []string {
+// loadWarnings says so if code that targets sm_<sm> is too new for the GPU.
+func loadWarnings(sm int, on target.Target) []string {
+	if on.DeviceArch == 0 || sm <= on.DeviceArch {
+		return nil
+	}
+	return []string{fmt.Sprintf("the PTX targets sm_%d and will not load on an sm_%d GPU: compile it for sm_%[2]d", sm, on.DeviceArch)}
+}
+
+// modelWarnings lists what sets a prediction apart from what the model was trained on.
+func modelWarnings(on target.Target, trained model.Info) []string {
 	var found []string
 	if on.StandsInFor != "" {
 		found = append(found, fmt.Sprintf("this machine's %s is not in the table of GPUs, so the prediction is for the %s; name another if it is nearer",
@@ -48,9 +56,6 @@ func warnings(sm int, on target.Target, trained model.Info) []string {
 	if !slices.Contains(trained.GPUs, on.Name) {
 		found = append(found, fmt.Sprintf("the model was not trained on the %s, only on %s, so it goes by the data sheet and acts only on a predicted speedup over %.2fx; "+
 			"docs/model.md says how to train it for this GPU", on.Name, strings.Join(trained.GPUs, ", "), trained.Rule.ForUnseenGPU().MinSpeedup))
-	}
-	if on.DeviceArch != 0 && sm > on.DeviceArch {
-		found = append(found, fmt.Sprintf("the PTX targets sm_%d and will not load on an sm_%d GPU: compile it for sm_%[2]d", sm, on.DeviceArch))
 	}
 	if trained.Engine != transform.EngineVersion {
 		found = append(found, fmt.Sprintf("the model was trained with engine version %d and this is version %d: train it again", trained.Engine, transform.EngineVersion))

@@ -75,7 +75,9 @@ func (s subject) predict(k *kernels.Kernel, on target.Target, options Options) (
 			return nil, err
 		}
 	}
-	p.Warnings = warnings(k.Target(), on, p.model.Info())
+	if p.Warnings = loadWarnings(k.Target(), on); !p.plan.Launches() {
+		p.Warnings = append(p.Warnings, modelWarnings(on, p.model.Info())...)
+	}
 	if err := p.rank(s.candidates(), options.Scalars); err != nil {
 		return nil, err
 	}

@@ -177,7 +177,7 @@ func TestWarnings(t *testing.T) {
 		{90, target.Target{Spec: h100, DeviceArch: 90, StandsInFor: "NVIDIA GH200"}, current, "GH200 is not in the table"},
 		{90, target.Target{Spec: h100}, model.Info{GPUs: current.GPUs}, "train it again"},
 	} {
-		got := warnings(c.sm, c.on, c.trained)
+		got := append(loadWarnings(c.sm, c.on), modelWarnings(c.on, c.trained)...)
 		if len(got) != min(len(c.want), 1) || !strings.Contains(strings.Join(got, ""), c.want) {
 			t.Errorf("got %q, want only %q", got, c.want)
 		}

@@ -47,3 +47,23 @@ func TestLaunchesMergeOnlyWhereOrderCannotMatter(t *testing.T) {
 		}
 	}
 }
+
+func TestNoChildRunsInAParentThatMustMakeFailingLaunches(t *testing.T) {
+	t.Parallel()
+	module := loadKernel(t, filepath.Join("testdata/refused", "launches.cu"), "tail").PTX()
+	for name, refusal := range map[string]string{
+		"checking": "checks for errors", "taking_status": "checks for errors", "beside_other_module": "cannot be checked beforehand",
+	} {
+		k, err := kernels.Parse("launches.ptx", []byte(module), name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		plan := subjectOf(t, k, kernels.Launch{Grid: kernels.Dim3{6, 1, 1}, Block: kernels.Dim3{128, 1, 1}}).plan
+		if _, err := plan.Apply(config(t, "block")); err != nil {
+			t.Errorf("%s is not merged: %v", name, err)
+		}
+		if _, err := plan.Apply(config(t, "i128")); err == nil || !strings.Contains(err.Error(), refusal) {
+			t.Errorf("%s: got %v, want a refusal with %q", name, err, refusal)
+		}
+	}
+}

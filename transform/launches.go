@@ -133,11 +133,16 @@ func (p *Plan) checkLaunches(c Config) error {
 		if some(func(s *analysis.Site) bool { return s.NoInline == nil }) {
 			return p.refuse("no child has a block of at most %d threads", c.Launches.Threshold)
 		}
+		for _, s := range p.sites() {
+			if s.NoMerge == nil {
+				return Refusal(*s.NoInline)
+			}
+		}
 		return refusal("no child can run inside its parent")
 	case c.Launches.Factor != 0 && !some(func(s *analysis.Site) bool { return n.merges(s) && n.childConfig(s.Child) != Original }):
 		return p.refuse("no child can be coarsened by %d: that takes one block shape at every launch, no launches of its own, and a legal t or b config", c.Launches.Factor)
-	case p.kernel().Needs().StaticShared+int(p.kernel().Shape().SharedBytes)+batching.GroupBytes > maxSharedBytes && c.Launches.Granularity != Unmerged:
-		return p.refuse("merging takes %d bytes of shared memory, and a block gets %d without opting in", batching.GroupBytes, maxSharedBytes)
+	case p.kernel().Needs().StaticShared+int(p.kernel().Shape().SharedBytes)+batching.GroupBytes > maxSharedBytes:
+		return p.refuse("the config takes %d bytes of shared memory, and a block gets %d without opting in", batching.GroupBytes, maxSharedBytes)
 	}
 	return nil
 }

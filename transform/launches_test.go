@@ -49,12 +49,14 @@ func TestMergedLaunchesGiveTheSameResults(t *testing.T) {
 	for name, launches := range map[string]map[string]uint64{
 		"sites":             {"warp": 15, "block": 9, "grid": 3, "i64": 9, "grid-i32-c4": 3},
 		"any_block":         {"warp": 10, "block": 6, "grid": 2, "grid-i32": 2},
+		"errors":            {"warp": 5, "grid": 1},
+		"tangle":            {"i32": 49, "warp-i32": 5},
 		"barriers":          {"warp": 5, "block-c2": 3, "grid-c8": 1},
 		"recursion":         {"warp": 66, "block": 66, "grid": 11},
 		"varying_recursion": {"warp": 45, "grid": 9},
 		"tail":              {"grid": 6, "i128": 3, "block-i32-c2": 12},
 		"overflow":          {"warp": 445, "block": 289, "grid": 1},
-		"mixed":             {"grid": 16, "i32": 15},
+		"mixed":             {"grid": 11, "i32": 10},
 		"inside":            {"i128": 0, "grid-i32": 1, "warp-c2": 5},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,16 +18,20 @@ type parent struct {
 	f      *ir.Func
 	// plan is the address of the nest's plan.
 	plan ptx.Operand
+	// dropsRefused is set if children run in this kernel. A launch that fails could then hang its warp, so it is not made.
+	dropsRefused bool
 }
 
 // rewriteLaunches changes f, a clone of the member's graph. Each launch writes its arguments to a record on the
 // thread's stack. Where it would have started the grid, it runs the child, or adds the record to the group's batch, or
 // else makes the launch after all.
 func (n *nest) rewriteLaunches(m *analysis.Member, f *ir.Func) *ir.Func {
-	sites := slices.DeleteFunc(slices.Clone(m.Sites), func(s *analysis.Site) bool { return !n.changes(s) })
-	if len(sites) == 0 {
+	if !slices.ContainsFunc(m.Sites, n.changes) {
 		return f
 	}
+	dropsRefused := slices.ContainsFunc(m.Sites, n.inlines)
+	// Launches that stay as they are must take turns with the others too.
+	sites := slices.DeleteFunc(slices.Clone(m.Sites), func(s *analysis.Site) bool { return !s.Recordable() })
 	var opens, starts []*ptx.Instruction
 	for _, s := range sites {
 		opens, starts = append(opens, s.Open.In(f)), append(starts, s.Start.In(f))
@@ -35,7 +39,7 @@ func (n *nest) rewriteLaunches(m *analysis.Member, f *ir.Func) *ir.Func {
 	f.RemovePhis()
 	f.CallParams = maps.Clone(f.CallParams)
 	start := prepend(f)
-	p := &parent{n, m, f, genericAddress(start, ptx.Global, n.planName())}
+	p := &parent{n, m, f, genericAddress(start, ptx.Global, n.planName()), dropsRefused}
 	for i, s := range sites {
 		record := &ptx.Variable{Name: "$R_" + strconv.Itoa(i), Space: ptx.Local, Type: ptx.B8, Align: batching.Align}
 		_, arguments := ptx.Offsets(s.Child.Source().Entry().Params)
@@ -43,6 +47,7 @@ func (n *nest) rewriteLaunches(m *analysis.Member, f *ir.Func) *ir.Func {
 		p.replaceCall(opens[i], func(at *ir.Builder) ptx.Operand { return openRecord(*at, s, record.Name) })
 		p.replaceCall(starts[i], func(at *ir.Builder) ptx.Operand { return p.submit(at, s, record.Name) })
 	}
+	call(start, batching.Prepare)
 	if slices.ContainsFunc(sites, n.merges) {
 		threads := ptx.Int(int64(planOf(m).block().Count()))
 		if m.Shape().AnyBlock {
@@ -135,6 +140,9 @@ func (p *parent) submit(at *ir.Builder, s *analysis.Site, record string) ptx.Ope
 	}
 	if p.merges(s) {
 		unless(ask(*at, batching.Record, args...), done)
+	}
+	if p.dropsRefused {
+		unless(ask(*at, batching.IsRefused, args[2], ptx.Int(int64(analysis.MostThreads(s.Child.Source().Entry())))), done)
 	}
 	at.Move(status.Reg, ask(*at, batching.Launch, args...))
 	at.B.Jump(done)

@@ -16,18 +16,24 @@ const (
 	// startPerThread takes the null stream for the thread's own.
 	startPerThread = startLaunch + "_ptsz"
 	createStream   = deviceRuntime + "StreamCreateWithFlags"
+	takeError      = deviceRuntime + "GetLastError"
+	peekAtError    = deviceRuntime + "PeekAtLastError"
 )
 
 // launchExterns are the runtime's functions that do not care when a child runs. Events, copies and cudaFree do.
 var launchExterns = []string{
 	openLaunch, startLaunch, startPerThread, createStream, deviceRuntime + "StreamDestroy",
-	deviceRuntime + "GetLastError", deviceRuntime + "PeekAtLastError", deviceRuntime + "GetErrorString", deviceRuntime + "GetErrorName",
+	takeError, peekAtError, deviceRuntime + "GetErrorString", deviceRuntime + "GetErrorName",
 	deviceRuntime + "GetDevice", deviceRuntime + "DeviceGetAttribute", deviceRuntime + "Malloc",
 }
 
 // usesDeviceRuntime reports whether in calls one of the runtime's functions.
 func usesDeviceRuntime(in *ptx.Instruction) bool {
 	return in.Op == ptx.Call && strings.HasPrefix(in.Callee().Name, deviceRuntime)
+}
+
+func readsLastError(in *ptx.Instruction) bool {
+	return in.Op == ptx.Call && (in.Callee().Name == takeError || in.Callee().Name == peekAtError)
 }
 
 // UsesDeviceRuntime reports whether a kernel, or a function that it calls, does.

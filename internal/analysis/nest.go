@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ianlancetaylor/demangle"
@@ -37,6 +38,9 @@ type Site struct {
 	NoMerge, NoInline *Refusal
 }
 
+// Recordable reports whether the launch can be written down, and made from that record.
+func (s *Site) Recordable() bool { return s.Child != nil && s.Child.HasPlainArguments() }
+
 // Nest returns the kernel as a member, and then every member below it. It is nil unless Needs.Launches is set.
 func (k *Kernel) Nest() []*Member { return k.nest() }
 
@@ -72,6 +76,11 @@ func (k *Kernel) findNest() []*Member {
 	for _, m := range members {
 		for _, s := range m.Sites {
 			m.judge(s)
+		}
+		if r := m.needsFailedLaunches(); r != nil {
+			for _, s := range m.Sites {
+				s.NoInline = cmp.Or(s.NoInline, r)
+			}
 		}
 	}
 	return members
@@ -153,6 +162,25 @@ func (m *Member) judge(s *Site) {
 			s.NoInline = refuse("no thresholding: the child %s, so it cannot run inside its parent", reason)
 		}
 	}
+}
+
+// needsFailedLaunches refuses thresholding where a launch that CUDA would refuse cannot be left out. Such a launch can hang
+// the device runtime while other lanes of its warp are in a loop with atomics, as those that run a child may be.
+func (m *Member) needsFailedLaunches() *Refusal {
+	const reason = "no thresholding: %s, and a failing launch can hang a warp that also runs children"
+	if in := m.calls.find(readsLastError); in != nil {
+		return m.Refuse(in, reason, "the kernel checks for errors")
+	}
+	for _, s := range m.Sites {
+		in := s.Start.In(m.graph.Func)
+		if status, returned := m.graph.result(s.Start); returned && m.graph.IsRead(status) {
+			return m.Refuse(in, reason, "the kernel checks for errors")
+		}
+		if !s.Recordable() {
+			return m.Refuse(in, reason, "this launch cannot be checked beforehand")
+		}
+	}
+	return nil
 }
 
 // HasPlainArguments reports whether the member's arguments fit a record of its launch.

@@ -25,11 +25,13 @@ var (
 
 // The functions of parent.cu.
 const (
-	Begin   = "coarsen_begin"
-	IsSmall = "coarsen_is_small"
-	Record  = "coarsen_record"
-	Launch  = "coarsen_launch"
-	End     = "coarsen_end"
+	Prepare   = "coarsen_prepare"
+	Begin     = "coarsen_begin"
+	IsRefused = "coarsen_is_refused"
+	IsSmall   = "coarsen_is_small"
+	Record    = "coarsen_record"
+	Launch    = "coarsen_launch"
+	End       = "coarsen_end"
 )
 
 // Find copies the function of child.cu into another, with arguments in the place of its parameters, and returns its first and last blocks.

@@ -11,6 +11,8 @@ struct Group {
 extern "C" {
 __shared__ Group coarsen_groups[32];
 __shared__ unsigned coarsen_door;
+// A bit for each warp that has lanes in the device runtime.
+__shared__ unsigned coarsen_launching;
 }
 
 // A child with more blocks pays for its own launch. With a list's capacity, this keeps a merged grid below 2^31 blocks.
@@ -123,7 +125,18 @@ INLINE unsigned join(const Plan *plan, unsigned launches_per_block)
     return NO_BATCH;
 }
 
-// Every thread of a parent calls this first, but for those past the given number, which have exited.
+INLINE unsigned warp_bit() { return 1u << thread() / 32; }
+
+// Every thread of a parent calls this first.
+extern "C" __device__ void coarsen_prepare()
+{
+    if (thread() % 32 == 0) {
+        atomicAnd(&coarsen_launching, ~warp_bit());
+    }
+    __syncwarp();
+}
+
+// Every thread of a parent that merges calls this next, but for those past the given number, which have exited.
 extern "C" __device__ void coarsen_begin(const Plan *plan, unsigned threads, unsigned launches_per_block)
 {
     const unsigned size = plan->granularity == WARP ? 32 : 1024;
@@ -178,13 +191,17 @@ INLINE u64 shared_of(const Kind &kind, const Record *r)
     return ((r->shared_bytes + kind.shared_align - 1) & -kind.shared_align) * kind.shared_copies;
 }
 
-// A launch that CUDA would refuse must be refused as ever.
-INLINE bool is_valid(const Kind &kind, const Record *r)
+INLINE bool has_legal_shape(const Record *r, unsigned most_threads)
 {
     return r->grid[0] - 1 < 0x7fffffff && r->grid[1] - 1 < 65535 && r->grid[2] - 1 < 65535 &&
-           r->block[0] - 1 < 1024 && r->block[1] - 1 < 1024 && r->block[2] - 1 < 64 &&
-           threads_of(r) <= kind.most_threads && shared_of(kind, r) <= kind.most_shared;
+           r->block[0] - 1 < 1024 && r->block[1] - 1 < 1024 && r->block[2] - 1 < 64 && threads_of(r) <= most_threads;
 }
+
+// Returns whether CUDA is sure to refuse a launch, such as one of no blocks.
+extern "C" __device__ int coarsen_is_refused(const Record *r, unsigned most_threads) { return !has_legal_shape(r, most_threads); }
+
+// A launch that CUDA would refuse must be refused as ever.
+INLINE bool is_valid(const Kind &kind, const Record *r) { return has_legal_shape(r, kind.most_threads) && shared_of(kind, r) <= kind.most_shared; }
 
 // Tail launches keep their order.
 INLINE bool may_move(const Kind &kind, const Record *r, cudaStream_t stream) { return is_valid(kind, r) && stream != cudaStreamTailLaunch; }
@@ -234,10 +251,8 @@ extern "C" __device__ int coarsen_record(const Plan *plan, unsigned number, Reco
     return true;
 }
 
-// Makes a launch as the original would have.
-extern "C" __device__ int coarsen_launch(const Plan *plan, unsigned number, const Record *r, cudaStream_t stream)
+INLINE int launch_now(const Kind &kind, const Record *r, cudaStream_t stream)
 {
-    const Kind &kind = plan->kind[number];
     char *arguments = (char *)cudaGetParameterBufferV2(is_valid(kind, r) ? kind.direct : kind.original, dim3(r->grid[0], r->grid[1], r->grid[2]),
                                                        dim3(r->block[0], r->block[1], r->block[2]), r->shared_bytes);
     if (!arguments) {
@@ -253,6 +268,25 @@ extern "C" __device__ int coarsen_launch(const Plan *plan, unsigned number, cons
         arguments[i] = ((const char *)(r + 1))[i];
     }
     return cudaLaunchDeviceV2(arguments, stream);
+}
+
+// Makes a launch as the original would have. CUDA 13.0's device runtime can hang if two paths of a warp launch while a
+// third is in a loop with atomics, so the paths take turns.
+extern "C" __device__ int coarsen_launch(const Plan *plan, unsigned number, const Record *r, cudaStream_t stream)
+{
+    for (;;) {
+        const unsigned peers = __activemask();
+        const bool leads = thread() % 32 == __ffs(peers) - 1;
+        if (__any_sync(peers, leads && !(atomicOr(&coarsen_launching, warp_bit()) & warp_bit()))) {
+            const int status = launch_now(plan->kind[number], r, stream);
+            __syncwarp(peers);
+            if (leads) {
+                atomicAnd(&coarsen_launching, ~warp_bit());
+            }
+            return status;
+        }
+        __nanosleep(100);
+    }
 }
 
 // The parameters of a merged kernel.

@@ -17,7 +17,7 @@ import (
 // Prices are in launches.
 const (
 	// work is the price of all that is not launching.
-	work = 100
+	work = 400
 	// descendants is how many launches a child that launches is taken to lead to.
 	descendants = 256
 	// large is the share of children that are taken to be over the threshold.

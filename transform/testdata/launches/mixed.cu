@@ -1,4 +1,4 @@
-// The null stream's children depend on each other, and must stay in order while the others merge.
+// The null stream's children depend on each other, and must stay in order while the others merge. Some have no blocks.
 #include "census.h"
 
 __global__ void step(unsigned *out, unsigned salt) { *out = mix(*out, salt); }
@@ -11,7 +11,7 @@ __global__ void parent(unsigned *out, int n)
     if (i < n && i % 32 == 0) {
 #pragma unroll 1
         for (int k = 0; k < 3; k++) {
-            step<<<1, 1>>>(out + n + i, k);
+            step<<<(i + k) % 4 != 2, 1>>>(out + n + i, k);
         }
     }
     if (i < n) {

@@ -1,4 +1,4 @@
-// Several sites and children, under divergent branches and in a loop. Some launches are invalid, and must fail as before.
+// Several sites and children, under divergent branches and in a loop. Some launches have no blocks.
 #include "census.h"
 
 struct Table {
@@ -24,7 +24,6 @@ __global__ void parent(unsigned *out, int n)
         look_up<<<1 + i % 2, 32, 0, cudaStreamFireAndForget>>>(out + i, table, i);
     } else if (i % 5 == 0) {
         count<<<i % 4, 64, 0, cudaStreamFireAndForget>>>(out + i, 1);
-        atomicAdd(out + i, 1000 * (cudaGetLastError() != cudaSuccess));
     }
     for (int k = 0; k < i % 7 - 4; k++) {
         count<<<1 + k, 32, 0, cudaStreamFireAndForget>>>(out + i, k);

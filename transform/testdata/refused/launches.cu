@@ -128,6 +128,25 @@ __global__ void telling_grids_apart(long long *x) { read_grid_id<<<1, 1, 0, cuda
 
 __global__ void other_module(int *x) { elsewhere<<<1, 1, 0, cudaStreamFireAndForget>>>(x); }
 
+__global__ void checking(int *x)
+{
+    count<<<*x, 32, 0, cudaStreamFireAndForget>>>(x);
+    x[32] = cudaPeekAtLastError();
+}
+
+__global__ void taking_status(int *x)
+{
+    int **buffer = (int **)cudaGetParameterBufferV2((void *)count, *x, 32, 0);
+    *buffer = x;
+    x[32] = cudaLaunchDeviceV2(buffer, cudaStreamFireAndForget);
+}
+
+__global__ void beside_other_module(int *x)
+{
+    count<<<1, 32, 0, cudaStreamFireAndForget>>>(x);
+    elsewhere<<<*x, 1, 0, cudaStreamFireAndForget>>>(x);
+}
+
 __global__ void waiting(int *x)
 {
     count<<<1, 32, 0, cudaStreamFireAndForget>>>(x);
