@@ -63,6 +63,7 @@ type Report struct {
 	Summary
 	Hash          string        `json:"sha256"`
 	Stale         int           `json:"stale"`         // measurements of variants that the engine no longer writes
+	Engines       map[int]int   `json:"engines"`       // measurements by the version of the engine that wrote their variant
 	BadKernels    []Finding     `json:"bad_kernels"`   // PTX that does not parse, or does not have its hash
 	Mismatches    []Finding     `json:"mismatches"`    // variants that did not give their original's results
 	Disagreements []Finding     `json:"disagreements"` // variants whose records contradict each other
@@ -78,7 +79,7 @@ func (r Report) Sound() bool {
 // Check audits a dataset. It has the engine write every variant again, to find the stale ones.
 // Damage to a file is found earlier, by Open.
 func (d *Dataset) Check(ctx context.Context) (Report, error) {
-	r := Report{Summary: d.Summary(), Hash: d.Hash(), Disagreements: d.Disagreements(), Repeatability: d.Repeatability(), BadKernels: []Finding{}, Mismatches: []Finding{}}
+	r := Report{Summary: d.Summary(), Hash: d.Hash(), Disagreements: d.Disagreements(), Repeatability: d.Repeatability(), BadKernels: []Finding{}, Mismatches: []Finding{}, Engines: map[int]int{}}
 	for _, k := range d.Kernels {
 		if parsed, err := k.Parse(); err != nil {
 			r.BadKernels = append(r.BadKernels, Finding{Workload: k.Name, Detail: err.Error()})
@@ -91,7 +92,7 @@ func (d *Dataset) Check(ctx context.Context) (Report, error) {
 		return Report{}, err
 	}
 	for _, m := range d.Measurements {
-		if stale[m.Key] {
+		if r.Engines[m.Engine]++; stale[m.Key] {
 			r.Stale++
 		}
 		if m.Status == Mismatch {

@@ -5,6 +5,7 @@
 package datasets
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 )
@@ -40,11 +41,13 @@ func (d *Dataset) Workload(kernel, hash string) (Workload, bool) {
 // Device finds a device by its ID.
 func (d *Dataset) Device(id string) (Device, bool) { return find(d.Devices, d.deviceAt, id) }
 
-// AddKernel adds k, in place of any kernel with its hash.
+// AddKernel adds k, in place of any kernel with its hash. If k has no source, that one's is kept.
 func (d *Dataset) AddKernel(k Kernel) error {
 	if err := k.validate(); err != nil {
 		return err
 	}
+	before, _ := d.Kernel(k.Hash)
+	k.Source = cmp.Or(k.Source, before.Source)
 	put(&d.Kernels, &d.kernelAt, k.Hash, k)
 	return nil
 }

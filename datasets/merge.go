@@ -42,6 +42,14 @@ func (d *Dataset) addAll(other *Dataset) error {
 			return err
 		}
 	}
+	for _, run := range other.runs {
+		at := slices.IndexFunc(d.runs, func(own TuningRun) bool { return own.ID == run.ID })
+		if at < 0 {
+			d.runs = append(d.runs, run)
+		} else if len(run.Trials) > len(d.runs[at].Trials) {
+			d.runs[at] = run
+		}
+	}
 	return nil
 }
 

@@ -39,10 +39,11 @@ func (d *Dataset) Save(path string) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	defer release()
-	return replace(path, d.writeParquet)
+	return replace(path, d.WriteParquet)
 }
 
-func (d *Dataset) writeParquet(w io.Writer) error {
+// WriteParquet writes the bytes that Save does.
+func (d *Dataset) WriteParquet(w io.Writer) error {
 	var file bytes.Buffer
 	out := parquet.NewGenericWriter[row](&file,
 		parquet.Compression(&zstd.Codec{Level: zstd.SpeedBetterCompression}),
@@ -51,6 +52,7 @@ func (d *Dataset) writeParquet(w io.Writer) error {
 		parquet.DataPageStatistics(false),
 		parquet.SkipPageBounds("kernel", "ptx"),
 		parquet.SkipPageBounds("kernel", "ptx_bytes"),
+		parquet.SkipPageBounds("kernel", "source"),
 		parquet.CreatedBy("coarsen", strconv.Itoa(FormatVersion), "dataset"),
 		parquet.KeyValueMetadata(sealKey, sealPrefix+strconv.Itoa(FormatVersion)+sealInfix+strings.Repeat("0", sealDigits)),
 	)

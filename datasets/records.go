@@ -17,6 +17,8 @@ type Kernel struct {
 	Name  string // as C++ names it
 	Entry string // as the PTX names it
 	PTX   string // the whole module
+	// Source is the file that the PTX was compiled from, if that is known.
+	Source kernels.Source
 }
 
 // NewKernel is the record of k.

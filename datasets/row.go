@@ -28,10 +28,13 @@ type kernelRow struct {
 	Entry    string `json:"entry" parquet:"entry"`
 	PTX      string `json:"ptx" parquet:"ptx"`
 	PTXBytes []byte `json:"ptx_bytes,omitempty" parquet:"ptx_bytes"` // in place of PTX that is not UTF-8
+
+	Language kernels.Language `json:"language,omitempty" parquet:"language,optional"`
+	Source   string           `json:"source,omitempty" parquet:"source,optional"`
 }
 
 func newKernelRow(k Kernel) *kernelRow {
-	r := &kernelRow{Hash: k.Hash, Name: k.Name, Entry: k.Entry, PTX: k.PTX}
+	r := &kernelRow{Hash: k.Hash, Name: k.Name, Entry: k.Entry, PTX: k.PTX, Language: k.Source.Language, Source: k.Source.Text}
 	if !utf8.ValidString(k.PTX) {
 		r.PTX, r.PTXBytes = "", []byte(k.PTX)
 	}
@@ -39,7 +42,7 @@ func newKernelRow(k Kernel) *kernelRow {
 }
 
 func (r *kernelRow) kernel() Kernel {
-	return Kernel{Hash: r.Hash, Name: r.Name, Entry: r.Entry, PTX: r.PTX + string(r.PTXBytes)}
+	return Kernel{Hash: r.Hash, Name: r.Name, Entry: r.Entry, PTX: r.PTX + string(r.PTXBytes), Source: kernels.Source{Language: r.Language, Text: r.Source}}
 }
 
 // workloadRow is a Workload with its launch spelt out in columns.

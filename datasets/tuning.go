@@ -63,7 +63,7 @@ func (t Trial) Timed() bool { return t.Status.Matched() && t.Time > 0 }
 // Key is the same for the trials of one config at one setting.
 func (t Trial) Key() string { return strings.Join(t.Setting, "\n") + "\n" + t.Config }
 
-// TuningRuns returns the runs in a journal that was opened by itself, the latest last.
+// TuningRuns returns the runs of the journals that were opened, the latest last. Of a run that is in several, it has the longest.
 func (d *Dataset) TuningRuns() []TuningRun {
 	runs := slices.Clone(d.runs)
 	for i := range runs {

@@ -125,7 +125,7 @@ func (w *Writer) Close() error {
 	defer w.mu.Unlock()
 	err := w.file.Sync()
 	if err == nil && w.failed == nil && len(w.dataset.runs) == 0 && strings.EqualFold(filepath.Ext(w.file.Name()), ".parquet") {
-		err = replace(w.file.Name(), w.dataset.writeParquet)
+		err = replace(w.file.Name(), w.dataset.WriteParquet)
 	}
 	return errors.Join(err, w.file.Close())
 }

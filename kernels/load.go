@@ -61,13 +61,15 @@ func Compile(ctx context.Context, file, text, name string, options CompileOption
 }
 
 func loadSource(ctx context.Context, path string, data []byte, name string, options CompileOptions) (*Kernel, error) {
+	switch languageOf(path) {
+	case CUDA:
+		return compileCUDA(ctx, path, data, name, options)
+	case OpenCL:
+		return compileOpenCL(ctx, path, data, name, options)
+	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ptx", ".cubin", ".fatbin":
 		return Parse(path, data, name)
-	case ".cu", ".cuh":
-		return compileCUDA(ctx, path, data, name, options)
-	case ".cl":
-		return compileOpenCL(ctx, path, data, name, options)
 	}
 	return nil, fault.Inputf("cannot tell the language of %s: its name must end in .ptx, .cu or .cl", path)
 }
