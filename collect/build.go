@@ -29,7 +29,10 @@ type built struct {
 	failure, err error
 }
 
-// buildAhead builds the groups' jobs on all cores, and sends them on in order,
+// buildersFor shares the cores among some campaigns. One is left to each worker, which spins while it waits for the GPU.
+func buildersFor(campaigns int) int { return max(runtime.GOMAXPROCS(0)/campaigns-1, 1) }
+
+// buildAhead builds the groups' jobs on the campaign's cores, and sends them on in order,
 // each to be waited for. stop ends the building and waits for it.
 func (c *campaign) buildAhead(ctx context.Context, groups []*group) (ordered <-chan *job, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -49,8 +52,7 @@ func (c *campaign) buildAhead(ctx context.Context, groups []*group) (ordered <-c
 			}
 		}
 	})
-	// One core is left to the worker, which spins while it waits for the GPU.
-	for range max(runtime.GOMAXPROCS(0)-1, 1) {
+	for range c.builders {
 		running.Go(func() {
 			for j := range unbuilt {
 				j.built = c.build(ctx, j)

@@ -23,13 +23,15 @@ type campaign struct {
 	session   *worker.Session
 	assembler *assembler // nil for the emulator
 	device    datasets.Device
-	progress  Progress
-	summary   Summary
+	meter     *meter
+	// builders is the number of cores that build its variants.
+	builders int
+	summary  Summary
 }
 
 // start starts the worker. The caller closes the campaign's session.
 func start(ctx context.Context, options Options, sanitizer []string) (*campaign, error) {
-	c := &campaign{Options: options, device: datasets.Device{GPU: datasets.Emulator}}
+	c := &campaign{Options: options, device: datasets.Device{GPU: datasets.Emulator}, meter: &meter{report: options.Progress}, builders: buildersFor(1)}
 	c.summary.Counts = map[datasets.Status]int{}
 	c.lookUp = func(datasets.Key) (datasets.Measurement, bool) { return datasets.Measurement{}, false }
 	if c.Select == nil {
@@ -39,7 +41,7 @@ func start(ctx context.Context, options Options, sanitizer []string) (*campaign,
 		c.apply = (*transform.Plan).Apply
 	}
 	var err error
-	c.session, err = worker.Start(ctx, worker.Options{Emulator: c.Device == Emulator, Sanitizer: sanitizer, Timeout: c.Timeout})
+	c.session, err = worker.Start(ctx, worker.Options{Emulator: c.Device == Emulator, GPU: c.gpu, Sanitizer: sanitizer, Timeout: c.Timeout})
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +63,8 @@ func (c *campaign) recorded(key datasets.Key) bool {
 	return found
 }
 
-// run tries every job of the groups on each of its sizes.
+// run tries every job of the groups on each of its sizes. The meter must expect them.
 func (c *campaign) run(ctx context.Context, groups []*group) error {
-	for _, g := range groups {
-		c.progress.Total += len(g.sizes)
-		for _, j := range g.jobs {
-			c.progress.Total += len(j.sizes)
-		}
-	}
-	if c.Progress != nil {
-		c.Progress(c.progress)
-	}
 	queue, stop := c.buildAhead(ctx, groups)
 	defer stop()
 	for _, g := range groups {
@@ -81,7 +74,7 @@ func (c *campaign) run(ctx context.Context, groups []*group) error {
 			} else if err := c.measureOriginal(ctx, g, s); err != nil {
 				return err
 			}
-			c.advance(s)
+			c.meter.advance(s)
 		}
 		for range g.jobs {
 			if err := c.runNext(ctx, queue); err != nil {
@@ -108,7 +101,7 @@ func (c *campaign) runNext(ctx context.Context, queue <-chan *job) error {
 		if err := c.measure(ctx, j, s); err != nil {
 			return err
 		}
-		c.advance(s)
+		c.meter.advance(s)
 	}
 	j.built = built{}
 	return nil
@@ -177,12 +170,4 @@ func (c *campaign) record(j *job, s *size, key datasets.Key, outcome worker.Outc
 	}
 	c.summary.Counts[m.Status]++
 	return nil
-}
-
-func (c *campaign) advance(s *size) {
-	c.progress.Done++
-	c.progress.Workload = s.Name
-	if c.Progress != nil {
-		c.Progress(c.progress)
-	}
 }

@@ -23,7 +23,7 @@ import (
 func ServeWorker() { worker.Serve() }
 
 // Options are the settings of Run and Verify. The zero value takes every
-// candidate of every workload, on the first visible GPU.
+// candidate of every workload. Run uses every visible GPU, and Verify the first.
 type Options struct {
 	Device Device
 	// Select chooses the configs to try; nil is Candidates.
@@ -37,11 +37,14 @@ type Options struct {
 	// GPU and ten on the emulator. A variant that takes hundreds of times as long
 	// as its original is given up sooner.
 	Timeout time.Duration
-	// Progress, if set, is called before the first trial and after each.
+	// Progress, if set, is called before the first trial and after each, never twice at once.
 	Progress func(Progress)
 
 	// apply is the engine. Tests put faulty variants in its place.
 	apply func(*transform.Plan, transform.Config) (*transform.Variant, error)
+	// gpu is the worker's GPU, and others are those of Run's further workers. Tests set them, for want of several GPUs.
+	gpu    int
+	others []int
 }
 
 // Progress says how far a run has come.
@@ -56,7 +59,7 @@ type Progress struct {
 type Device uint8
 
 const (
-	// GPU is the first that CUDA_VISIBLE_DEVICES leaves visible.
+	// GPU is those that CUDA_VISIBLE_DEVICES leaves visible.
 	GPU Device = iota
 	// Emulator checks variants on the CPU. It never gives a time.
 	Emulator

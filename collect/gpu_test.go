@@ -17,6 +17,7 @@ func TestGPUVerify(t *testing.T)          { testVerify(t, GPU) }
 func TestGPUHangAndFault(t *testing.T)    { testHangAndFault(t, GPU) }
 func TestGPUKilledWorker(t *testing.T)    { testKilledWorker(t, GPU) }
 func TestGPUKilledRun(t *testing.T)       { testKilledRun(t, GPU) }
+func TestGPUSeveralWorkers(t *testing.T)  { testSeveralWorkers(t, GPU) }
 
 func TestGPUCooperativeLaunch(t *testing.T) {
 	summary, _ := collected(t, load("cooperative"), newPath(t), withVariants(GPU))

@@ -20,6 +20,8 @@ import (
 // dataset at path. What the dataset holds already is not measured again, so a
 // run that was interrupted carries on where it stopped.
 //
+// GPUs of one kind share the kernels, and each kind measures them all.
+//
 // A variant that fails is a record, not an error. Bad input is found before the
 // dataset is created. The summary is of what was done, even after an error.
 func Run(ctx context.Context, workloads []*kernels.Workload, path string, options Options) (summary Summary, err error) {
@@ -27,24 +29,19 @@ func Run(ctx context.Context, workloads []*kernels.Workload, path string, option
 	if workloads = options.Device.Sizes(workloads); len(workloads) == 0 {
 		return Summary{}, fault.Inputf("there is nothing to measure: give a workload with a size that is not marked tiny")
 	}
-	c, err := start(ctx, options, nil)
+	workers, err := startCrew(ctx, options)
 	if err != nil {
 		return Summary{}, err
 	}
+	var setUp time.Duration
 	defer func() {
-		c.session.Close()
-		summary = c.summary
-		summary.Device, summary.Restarts, summary.Elapsed = c.device, c.session.Restarts, time.Since(began)
+		summary = workers.close()
+		summary.SetUp, summary.Elapsed = setUp, time.Since(began)
 	}()
-	switch {
-	case c.Device == Emulator:
-		c.effort = bench.CheckOnly
-	case c.Round > 0:
-		c.effort = bench.Careful
-	default:
-		c.effort = bench.Quick
+	if workloads, err = options.Shard.of(ctx, workloads); err != nil {
+		return Summary{}, err
 	}
-	groups, err := c.groups(ctx, c.Shard.of(workloads))
+	shares, err := workers.share(ctx, workloads)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -52,13 +49,25 @@ func Run(ctx context.Context, workloads []*kernels.Workload, path string, option
 	if err != nil {
 		return Summary{}, err
 	}
-	c.lookUp = dataset.Lookup
-	c.keep = func(_ *size, _ transform.Config, m datasets.Measurement) error { return dataset.Add(m) }
-	if err = describe(dataset, c.device, groups); err == nil {
-		c.summary.SetUp = time.Since(began)
-		err = c.run(ctx, groups)
+	for i, c := range workers {
+		c.effort, c.lookUp = effortOf(options), dataset.Lookup
+		c.keep = func(_ *size, _ transform.Config, m datasets.Measurement) error { return dataset.Add(m) }
+		if err := describe(dataset, c.device, shares[i]); err != nil {
+			return Summary{}, errors.Join(err, dataset.Close())
+		}
 	}
-	return Summary{}, errors.Join(err, dataset.Close())
+	setUp = time.Since(began)
+	return Summary{}, errors.Join(workers.run(ctx, shares), dataset.Close())
+}
+
+func effortOf(options Options) bench.Effort {
+	switch {
+	case options.Device == Emulator:
+		return bench.CheckOnly
+	case options.Round > 0:
+		return bench.Careful
+	}
+	return bench.Quick
 }
 
 // describe adds the records that measurements refer to.
@@ -67,7 +76,12 @@ func describe(dataset *datasets.Writer, device datasets.Device, groups []*group)
 		return err
 	}
 	for _, g := range groups {
-		if err := dataset.AddKernel(datasets.NewKernel(g.Kernel)); err != nil {
+		kernel := datasets.NewKernel(g.Kernel)
+		var err error
+		if kernel.Source, err = g.sizes[0].Source(); err != nil {
+			return err
+		}
+		if err := dataset.AddKernel(kernel); err != nil {
 			return err
 		}
 		for _, s := range g.sizes {

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -107,24 +108,33 @@ func TestWorkloadThatChangesDuringARunIsNoticed(t *testing.T) {
 	}
 }
 
-func TestShardsAreDisjointAndCoverAll(t *testing.T) {
-	corpus := must(kernels.Corpus())
-	for _, shards := range [][]string{{"1/3", "2/3", "3/3"}, {"0/3", "1/3", "2/3"}, {"1/1"}} {
-		owner, total := map[string]string{}, 0
-		for _, shard := range shards {
-			share := must(ParseShard(shard)).of(corpus)
-			if total += len(share); len(share) < len(corpus)/(len(shards)+1) {
-				t.Errorf("%s has only %d of %d workloads", shard, len(share), len(corpus))
-			}
-			for _, w := range share {
-				if other, taken := owner[w.Name]; taken && other != shard {
-					t.Errorf("%s is in %s and %s", w.Name, other, shard)
+func TestShardsAreDisjointBalancedAndCoverAll(t *testing.T) {
+	corpus := GPU.Sizes(must(kernels.Corpus()))
+	weights, trials, all := must(weigh(t.Context(), corpus)), map[*kernels.Workload]int{}, 0
+	plans := map[string]*transform.Plan{}
+	for _, w := range corpus {
+		if plans[w.Name] == nil {
+			plans[w.Name] = must(transform.Analyse(must(w.Kernel(t.Context(), 0)), w.Launch))
+		}
+		trials[w] = 1 + len(plans[w.Name].Launchable(plans[w.Name].Candidates(), w.Launch))
+		all += trials[w]
+	}
+	for _, c := range []struct{ first, count int }{{1, 1}, {0, 3}, {1, 8}, {1, 32}, {1, 200}} {
+		owner, total := map[string]int{}, 0
+		for i := c.first; i < c.first+c.count; i++ {
+			load := 0
+			for _, w := range must(ParseShard(fmt.Sprint(i, "/", c.count))).take(corpus, weights) {
+				if other, taken := owner[w.Name]; taken && other != i {
+					t.Errorf("%s is in shards %d and %d of %d", w.Name, other, i, c.count)
 				}
-				owner[w.Name] = shard
+				owner[w.Name], load = i, load+trials[w]
+			}
+			if total += load; c.count <= 32 && float64(load) > 1.03*float64(all)/float64(c.count) {
+				t.Errorf("shard %d of %d has %d of %d trials", i, c.count, load, all)
 			}
 		}
-		if total != len(corpus) {
-			t.Errorf("%v cover %d of %d workloads", shards, total, len(corpus))
+		if total != all {
+			t.Errorf("%d shards cover %d of %d trials", c.count, total, all)
 		}
 	}
 	for _, bad := range []string{"", "2", "4/3", "-1/3", "0/0", "a/b", "1/2/3"} {

@@ -12,7 +12,9 @@ import (
 
 // Summary says what a run did, and where its time went.
 type Summary struct {
-	Device datasets.Device
+	// Device is the first of Devices, which has one for each GPU that was used.
+	Device  datasets.Device
+	Devices []datasets.Device
 	// Counts is the number of new records of each status.
 	Counts map[datasets.Status]int
 	// Resumed counts the records that the dataset held already.
@@ -22,7 +24,7 @@ type Summary struct {
 	// Restarts counts the workers that were lost to a hang, a fault or a kill.
 	Restarts int
 	// Elapsed is the whole run. SetUp is the part before the first trial, and
-	// AssemblerWait the part in which the device had no variant to try.
+	// AssemblerWait the part in which a device had no variant to try, on average.
 	Elapsed, SetUp, AssemblerWait time.Duration
 }
 
@@ -39,11 +41,26 @@ func (s Summary) Rate() float64 {
 	return float64(s.Checked()) / s.Elapsed.Seconds()
 }
 
+// deviceNames writes "NVIDIA H200", or "4 × NVIDIA H200".
+func (s Summary) deviceNames() string {
+	counts := map[string]int{}
+	for _, d := range s.Devices {
+		counts[d.GPU]++
+	}
+	names := slices.Sorted(maps.Keys(counts))
+	for i, name := range names {
+		if counts[name] > 1 {
+			names[i] = fmt.Sprintf("%d × %s", counts[name], name)
+		}
+	}
+	return strings.Join(names, " and ")
+}
+
 // String describes the run in a few lines.
 func (s Summary) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d checked on %s in %.1f s, %.0f a second (set-up %.1f s, waiting for the assembler %.1f s)",
-		s.Checked(), s.Device.GPU, s.Elapsed.Seconds(), s.Rate(), s.SetUp.Seconds(), s.AssemblerWait.Seconds())
+		s.Checked(), s.deviceNames(), s.Elapsed.Seconds(), s.Rate(), s.SetUp.Seconds(), s.AssemblerWait.Seconds())
 	for _, status := range slices.Sorted(maps.Keys(s.Counts)) {
 		fmt.Fprintf(&text, "\n%8d %s", s.Counts[status], status)
 	}

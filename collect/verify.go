@@ -43,7 +43,10 @@ func Verify(ctx context.Context, workloads []*kernels.Workload, options Options)
 		return nil, err
 	}
 	defer c.session.Close()
-	groups, err := c.groups(ctx, c.Shard.of(workloads))
+	if workloads, err = c.Shard.of(ctx, workloads); err != nil {
+		return nil, err
+	}
+	groups, err := c.groups(ctx, workloads)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +57,7 @@ func Verify(ctx context.Context, workloads []*kernels.Workload, options Options)
 		}
 		return nil
 	}
+	c.meter.expect(groups)
 	err = c.run(ctx, groups)
 	if c.session.Close(); err == nil && len(sanitizer) > 0 && c.session.EndedBadly {
 		err = fmt.Errorf("%s ended with a failure: see its report above", sanitizer[0])

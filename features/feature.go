@@ -31,6 +31,11 @@ const (
 	flag        // 0 or 1
 )
 
+// Unit names the feature's unit. That of a plain number is in its Meaning.
+func (f Feature) Unit() string {
+	return [...]string{number: "number", share: "share of 1", size: "bytes", flag: "0 or 1"}[f.unit]
+}
+
 // All lists the features in the order of a vector.
 func All() []Feature { return slices.Clone(table) }
 

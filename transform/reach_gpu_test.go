@@ -64,7 +64,7 @@ func newTexture(t *testing.T, gpu *cuda.Context, texels []byte) (texture uint64)
 // A context belongs to one goroutine, so this test has no subtests.
 func TestReachTexturesMatchOnGPU(t *testing.T) {
 	const n, spare = 1237, 64
-	gpu, err := cuda.Open()
+	gpu, err := cuda.Open(0)
 	must(t, err)
 	defer func() { must(t, gpu.Close()) }()
 

@@ -20,6 +20,7 @@ type collectFlags struct {
 	shard       parsed[collect.Shard]
 	retime      parsed[int]
 	informative bool
+	slurmFlags
 }
 
 func collectCommand() *cobra.Command {
@@ -29,9 +30,10 @@ func collectCommand() *cobra.Command {
 		Short: "Check and time variants on a GPU",
 		Long: `Collect checks and times every candidate of each workload, by default those of the bundled corpus,
 and appends the records to a dataset. After an interruption, the same command resumes.
+It uses every GPU that CUDA_VISIBLE_DEVICES leaves visible.
 
 ` + workloadHelp,
-		Example: "  coarsen collect -o run.journal\n  coarsen collect -o run.journal --retime 3",
+		Example: "  coarsen collect -o run.journal\n  coarsen collect -o run.journal --retime 3\n  coarsen collect -o run.parquet --slurm --shards 16 --sbatch=--partition=gpu",
 		RunE:    action(f.run),
 	}
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "the `DATASET` to append to")
@@ -42,6 +44,7 @@ and appends the records to a dataset. After an interruption, the same command re
 	for _, other := range []string{"config", "sample", "sweep"} {
 		cmd.MarkFlagsMutuallyExclusive("retime", "informative", other)
 	}
+	f.defineSlurm(cmd)
 	return cmd
 }
 
@@ -53,6 +56,9 @@ func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
 	path, err := output.Check(f.output, args...)
 	if err != nil {
 		return err
+	}
+	if f.slurm || f.shards.given || len(f.sbatch) > 0 {
+		return f.submit(cmd, args, workloads, path)
 	}
 	bar := progress{label: "collecting", logged: true}
 	options := collect.Options{Device: f.device.value, Select: f.selector(), Shard: f.shard.value, Timeout: f.timeout.value, Progress: bar.follow}
@@ -79,6 +85,8 @@ func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	switch mismatches := summary.Counts[datasets.Mismatch]; {
+	case f.arrayTask:
+		// The records are complete, so the merge must follow. It counts the failures.
 	case len(summary.Skipped) > 0 && summary.Counts[datasets.Exact]+summary.Counts[datasets.WithinTolerance]+summary.Resumed == 0:
 		return fmt.Errorf("nothing was measured, as the original fails on every workload: %w", summary.Skipped[0])
 	case mismatches > 0:

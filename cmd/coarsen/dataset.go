@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,27 +14,42 @@ import (
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/datasets/published"
+	"github.com/coarsen/coarsen/internal/export"
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/tuned"
+	"github.com/coarsen/coarsen/transform"
 )
 
 func datasetCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "dataset check|merge",
-		Short: "Audit and merge datasets",
+		Use:   "dataset check|merge|export",
+		Short: "Audit, merge and export datasets",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return errors.New("say what to do: check or merge") },
+		RunE:  func(*cobra.Command, []string) error { return errors.New("say what to do: check, merge or export") },
 	}
-	cmd.AddCommand(datasetCheckCommand(), datasetMergeCommand())
+	cmd.AddCommand(datasetCheckCommand(), datasetMergeCommand(), datasetExportCommand())
 	return cmd
 }
 
 // publishedName stands for the published dataset among files.
 const publishedName = "published"
 
-// openDatasets merges the named datasets, or opens the published one if there are none.
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return name != publishedName && err == nil && info.IsDir()
+}
+
+// openDatasets merges the named datasets and exported folders, or opens the published one if there are none.
 func openDatasets(names []string) (*datasets.Dataset, error) {
 	paths := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == publishedName })
+	for i, path := range paths {
+		var err error
+		if isFolder(path) {
+			if paths[i], err = export.Records(path); err != nil {
+				return nil, err
+			}
+		}
+	}
 	if len(paths) == len(names) && len(names) > 0 {
 		return datasets.Open(paths...)
 	}
@@ -54,11 +70,17 @@ func datasetCheckCommand() *cobra.Command {
 		Use:   "check [DATASET...]",
 		Short: "Say what datasets hold, and whether they are fit to publish",
 		Long: `Check audits datasets, by default the published one. It fails if a variant did not match its original,
-if a kernel is damaged, or if a record is of a variant that the engine no longer writes.`,
+if a kernel is damaged, or if a record is of a variant that the engine no longer writes.
+In an exported folder it also checks every file against SHA256SUMS.`,
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			d, err := openDatasets(args)
 			if err != nil {
 				return err
+			}
+			for _, folder := range slices.DeleteFunc(args, func(name string) bool { return !isFolder(name) }) {
+				if err := export.Verify(folder); err != nil {
+					return err
+				}
 			}
 			report, err := d.Check(cmd.Context())
 			if err != nil {
@@ -77,6 +99,7 @@ if a kernel is damaged, or if a record is of a variant that the engine no longer
 
 func datasetMergeCommand() *cobra.Command {
 	var destination string
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "merge DATASET... -o OUT.parquet",
 		Short:   "Join journals and Parquet files into one Parquet file",
@@ -97,11 +120,22 @@ func datasetMergeCommand() *cobra.Command {
 			if err := d.Save(path); err != nil {
 				return err
 			}
-			return say(cmd, "Wrote "+destination+": "+summaryText(d.Summary()))
+			return show(cmd, mergeResult{d.Summary(), d.Disagreements(), destination}, asJSON)
 		}),
 	}
 	cmd.Flags().StringVarP(&destination, "output", "o", "", "the Parquet `FILE` to write")
+	defineJSON(cmd, &asJSON)
 	return cmd
+}
+
+type mergeResult struct {
+	datasets.Summary
+	Disagreements []datasets.Finding `json:"disagreements"`
+	path          string
+}
+
+func (r mergeResult) String() string {
+	return "Wrote " + r.path + ": " + summaryText(r.Summary) + findingsText("Disagreements", r.Disagreements)
 }
 
 func summaryText(s datasets.Summary) string {
@@ -117,7 +151,13 @@ func summaryText(s datasets.Summary) string {
 type checkResult struct{ datasets.Report }
 
 func (r checkResult) String() string {
-	return fmt.Sprintf("%sSHA-256: %s\nStale: %d\n%s%s%s%s", summaryText(r.Summary), r.Hash, r.Stale, repeatabilityText(r.Repeatability),
+	var engines strings.Builder
+	for _, version := range slices.Sorted(maps.Keys(r.Engines)) {
+		if version != transform.EngineVersion {
+			fmt.Fprintf(&engines, "Written by engine %d, where this is engine %d: %d\n", version, transform.EngineVersion, r.Engines[version])
+		}
+	}
+	return fmt.Sprintf("%sSHA-256: %s\n%sStale: %d\n%s%s%s%s", summaryText(r.Summary), r.Hash, &engines, r.Stale, repeatabilityText(r.Repeatability),
 		findingsText("Bad kernels", r.BadKernels), findingsText("Mismatches", r.Mismatches), findingsText("Disagreements", r.Disagreements))
 }
 

@@ -6,18 +6,26 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coarsen/coarsen/internal/sheet"
 	"github.com/coarsen/coarsen/model/train"
 )
 
 func evaluateCommand() *cobra.Command {
 	var asJSON bool
+	var predictions string
 	var options train.EvaluateOptions
 	cmd := &cobra.Command{
 		Use:   "evaluate [DATASET...]",
 		Short: "Score the model on kernels that it has not seen",
 		Long: `Evaluate trains with whole families held out, and scores the model and the baselines on those.
-It takes the published dataset by default, and needs LightGBM.`,
+It takes the published dataset by default, and needs LightGBM.
+
+With --predictions it scores somebody else's choices on the same folds, and trains nothing. The file is CSV with the
+columns workload, gpu and config, named as in the table outcomes of coarsen dataset export.`,
 		RunE: action(func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("predictions") {
+				return scorePredictions(cmd, args, predictions, asJSON)
+			}
 			d, err := openDatasets(args)
 			if err != nil {
 				return err
@@ -30,23 +38,57 @@ It takes the published dataset by default, and needs LightGBM.`,
 				return err
 			}
 			warnIfStale(cmd, evaluation.Data)
-			return show(cmd, evaluateResult{evaluation}, asJSON)
+			return show(cmd, evaluateResult{Evaluation: evaluation}, asJSON)
 		}),
 	}
 	cmd.Flags().BoolVar(&options.Quick, "quick", false, "leave out the studies of other GPUs and of less data")
 	cmd.Flags().BoolVar(&options.Unsealed, "unsealed", false, "leave out the sealed families, as when working on the features")
+	cmd.Flags().StringVar(&predictions, "predictions", "", "score the configs that a CSV `FILE` chooses")
+	cmd.MarkFlagsMutuallyExclusive("predictions", "unsealed")
 	defineJSON(cmd, &asJSON)
 	return cmd
 }
 
-type evaluateResult struct{ *train.Evaluation }
+func scorePredictions(cmd *cobra.Command, args []string, path string, asJSON bool) error {
+	rows, err := sheet.Read(path, "workload", "gpu", "config")
+	if err != nil {
+		return err
+	}
+	predictions := make([]train.Prediction, len(rows))
+	for i, row := range rows {
+		predictions[i] = train.Prediction{Workload: row.Cells[0], GPU: row.Cells[1], Config: row.Cells[2], Place: row.Place}
+	}
+	d, err := openDatasets(args)
+	if err != nil {
+		return err
+	}
+	benchmark, err := train.NewBenchmark(cmd.Context(), d)
+	if err != nil {
+		return err
+	}
+	evaluation, err := benchmark.Score(predictions)
+	if err != nil {
+		return err
+	}
+	warnIfStale(cmd, evaluation.Data)
+	return show(cmd, evaluateResult{evaluation, true}, asJSON)
+}
+
+type evaluateResult struct {
+	*train.Evaluation
+	ofPredictions bool
+}
 
 func (r evaluateResult) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s.\nFamilies were held out in %d folds. Brackets are 95%% intervals over families.\n", dataText(r.Data), r.Folds)
+	holding, lead := "Families were held out in %d folds.", "the default's lead"
+	if r.ofPredictions {
+		holding, lead = "The predictions are taken to have been made with each of the %d folds held out.", "the predictions' lead"
+	}
+	fmt.Fprintf(&text, "%s.\n"+holding+" Brackets are 95%% intervals over families.\n", dataText(r.Data), r.Folds)
 	section := func(heading string, scores []train.Score, label func(i int) string) {
 		if len(scores) > 0 {
-			fmt.Fprintf(&text, "\n%v", scoreTable(heading, scores, label))
+			fmt.Fprintf(&text, "\n%v", scoreTable(heading, lead, scores, label))
 		}
 	}
 	section("GPU\tmethod", r.Methods, func(i int) string { return r.Methods[i].GPU + "\t" + string(r.Methods[i].Method) })
@@ -65,9 +107,9 @@ func (r evaluateResult) String() string {
 	return text.String()
 }
 
-func scoreTable(heading string, scores []train.Score, label func(i int) string) *table {
+func scoreTable(heading, lead string, scores []train.Score, label func(i int) string) *table {
 	var t table
-	t.row("%s\tspeedup\tgain captured\tharm rate\tworst slowdown\tleft alone\tthe default's lead", heading)
+	t.row("%s\tspeedup\tgain captured\tharm rate\tworst slowdown\tleft alone\t%s", heading, lead)
 	for i, s := range scores {
 		t.row("%s\t%s\t%s\t%s\t%.2fx\t%3.0f%%\t%s", label(i), ratios(s.Speedup, s.SpeedupInterval), percentages(s.GainCaptured, s.GainCapturedInterval),
 			percentages(s.HarmRate, s.HarmRateInterval), s.WorstSlowdown, 100*s.KeptOriginal, ratios(s.DefaultLead, s.DefaultLeadInterval))

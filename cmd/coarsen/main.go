@@ -57,7 +57,7 @@ The exit status is 0 when done, 1 after a failure, and 2 for bad usage or input.
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), tuneCommand(), nvccCommand(), runCommand(), featuresCommand(), generateCommand(),
-		collectCommand(), datasetCommand(), trainCommand(), evaluateCommand(), modelCommand(), runtimeCommand(), doctorCommand(),
+		collectCommand(), datasetCommand(), trainCommand(), evaluateCommand(), reportCommand(), modelCommand(), runtimeCommand(), doctorCommand(),
 		versionCommand(), afterCiccCommand())
 	return root
 }

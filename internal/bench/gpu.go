@@ -54,9 +54,9 @@ type GPU struct {
 	hasLaunchRoom bool
 }
 
-// Open prepares the GPU for trials.
-func Open() (*GPU, error) {
-	context, err := cuda.Open()
+// Open prepares one of the visible GPUs for trials.
+func Open(ordinal int) (*GPU, error) {
+	context, err := cuda.Open(ordinal)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Context is the primary context of the first visible GPU. All work goes to
+// Context is the primary context of a GPU. All work goes to
 // its default stream, in order. A Context, and whatever is made from it,
 // belongs to the goroutine that opened it.
 type Context struct {
@@ -14,13 +14,13 @@ type Context struct {
 	handle int32
 }
 
-// Open makes a context current, and locks the goroutine to its thread until Close.
-func Open() (*Context, error) {
+// Open makes the context of one of the visible GPUs current, counting from 0, and locks the goroutine to its thread until Close.
+func Open(ordinal int) (*Context, error) {
 	d, err := load()
 	if err != nil {
 		return nil, err
 	}
-	device, handle, err := d.probe()
+	device, handle, err := d.probe(ordinal)
 	if err != nil {
 		return nil, err
 	}

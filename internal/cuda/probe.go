@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Device describes the first visible GPU and its driver.
+// Device describes a GPU and its driver.
 type Device struct {
 	Name            string // such as "NVIDIA H100 80GB HBM3"
 	SM              int    // compute capability: 90 is sm_90
@@ -43,16 +43,16 @@ func Probe() (Device, error) {
 	if err != nil {
 		return Device{}, err
 	}
-	device, _, err := d.probe()
+	device, _, err := d.probe(0)
 	return device, err
 }
 
-func (d *driver) probe() (Device, int32, error) {
+func (d *driver) probe(ordinal int) (Device, int32, error) {
 	var handle, count, version int32
 	var name [256]byte
 	var memory uint64
 	err := cmp.Or(
-		d.check("cuDeviceGet", d.deviceGet(&handle, 0)),
+		d.check("cuDeviceGet", d.deviceGet(&handle, int32(ordinal))),
 		d.check("cuDeviceGetCount", d.deviceGetCount(&count)),
 		d.check("cuDriverGetVersion", d.driverGetVersion(&version)),
 		d.check("cuDeviceGetName", d.deviceGetName(&name[0], int32(len(name)), handle)),

@@ -23,7 +23,7 @@ func TestRecord(t *testing.T) {
 	if *recordTo == "" {
 		t.Skip("-record names no folder")
 	}
-	gpu, err := cuda.Open()
+	gpu, err := cuda.Open(0)
 	must(t, err)
 	defer func() { must(t, gpu.Close()) }()
 	results, err := gpu.Alloc(probeRows * 8)

@@ -42,17 +42,35 @@ func Clang(t testing.TB) string {
 }
 
 // Nvcc12 returns the path of the nvcc of CUDA 12 that scripts/setup installs.
-func Nvcc12(t testing.TB) string {
+func Nvcc12(t testing.TB) string { t.Helper(); return installed(t, "cuda12", "nvcc") }
+
+// Pandas returns the path of the Python with pandas that scripts/setup installs.
+func Pandas(t testing.TB) string { t.Helper(); return installed(t, "pandas", "python") }
+
+func installed(t testing.TB, part, name string) string {
 	t.Helper()
-	cache, _ := toolchain.CacheDir() // without one, there is no such nvcc
-	path, err := exec.LookPath(filepath.Join(cache, "cuda12", "bin", "nvcc"))
-	return found(t, path, err)
+	cache, _ := toolchain.CacheDir() // without one, there is no such program
+	return program(t, filepath.Join(cache, part, "bin", name))
 }
 
 // CMake returns the path of cmake.
-func CMake(t testing.TB) string {
+func CMake(t testing.TB) string { t.Helper(); return program(t, "cmake") }
+
+// Chromium returns the path of chromium.
+func Chromium(t testing.TB) string { t.Helper(); return program(t, "chromium") }
+
+// Daemon returns the path of a server, which is on PATH only for root.
+func Daemon(t testing.TB, name string) string {
 	t.Helper()
-	path, err := exec.LookPath("cmake")
+	if path, err := exec.LookPath(name); err == nil {
+		return path
+	}
+	return program(t, filepath.Join("/usr/sbin", name))
+}
+
+func program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
 	return found(t, path, err)
 }
 

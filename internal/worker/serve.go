@@ -106,7 +106,7 @@ func (s *server) open(options Options) error {
 		s.device = new(emulator)
 		return nil
 	}
-	g, err := bench.Open()
+	g, err := bench.Open(options.GPU)
 	if errors.Is(err, cuda.ErrNoDriver) || errors.Is(err, cuda.ErrNoGPU) {
 		return fault.Input(err)
 	} else if err != nil {

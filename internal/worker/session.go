@@ -15,8 +15,10 @@ import (
 
 // Options says what a worker runs kernels on, and how long it may take.
 type Options struct {
-	// Emulator runs kernels on the CPU, in place of the first visible GPU.
+	// Emulator runs kernels on the CPU, in place of a GPU.
 	Emulator bool
+	// GPU is one of those that are visible, counting from 0.
+	GPU int
 	// Sanitizer is a command to run the worker under, whose output goes to standard
 	// error. Guard bands are then left out, as they would hide overruns from it.
 	Sanitizer []string

@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/coarsen/coarsen/datasets"
@@ -42,9 +43,15 @@ type foldModels struct {
 }
 
 func evaluate(ctx context.Context, fit fitter, problems []*problem, options EvaluateOptions) (*Evaluation, error) {
+	e, _, err := crossValidate(ctx, fit, problems, options)
+	return e, err
+}
+
+// crossValidate also returns what was learned without each fold that has written kernels.
+func crossValidate(ctx context.Context, fit fitter, problems []*problem, options EvaluateOptions) (*Evaluation, []foldModels, error) {
 	folds := foldsOf(written(problems))
 	if len(folds) < 2 {
-		return nil, fault.Inputf("%w: holding a family out takes timings of written kernels in two families or more; collect another", ErrTooLittleData)
+		return nil, nil, fault.Inputf("%w: holding a family out takes timings of written kernels in two families or more; collect another", ErrTooLittleData)
 	}
 	// The forest without folds a and b serves twice: to tune a's rule on b, and b's on a.
 	var sets []heldOut
@@ -55,7 +62,7 @@ func evaluate(ctx context.Context, fit fitter, problems []*problem, options Eval
 	}
 	work := &workers{progress: options.Progress}
 	fits := work.fitAll(fit, problems, sets)
-	learned := make([]foldModels, foldCount)
+	learned := make([]foldModels, FoldCount)
 	for _, fold := range folds {
 		work.add(func(context.Context) (err error) {
 			training, _ := only(fold).split(problems)
@@ -69,7 +76,7 @@ func evaluate(ctx context.Context, fit fitter, problems []*problem, options Eval
 		later = planStudies(work, fit, problems, folds)
 	}
 	if err := work.run(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	results := map[Method][]result{}
 	for _, fold := range folds {
@@ -82,35 +89,43 @@ func evaluate(ctx context.Context, fit fitter, problems []*problem, options Eval
 			}
 		}
 	}
-	e := report(survey(problems), len(folds), results)
+	e := report(survey(problems), len(folds), results, Default)
 	for _, s := range later {
 		e.addStudy(s, learned, results[Default])
 	}
-	return e, nil
+	return e, learned, nil
 }
 
 // pick has every method choose for a held-out problem.
 func (m *foldModels) pick(s scored) map[Method]result {
 	p, informed := s.problem, s.withArguments()
 	withArguments := scored{informed, m.trees.Predict(informed.vectors())}
-	vectors, occupancies := p.vectors(), p.occupancies()
+	vectors := p.vectors()
 	picks := map[Method]result{
-		Original:         {p, model.KeepOriginal},
-		BestConstant:     constant(p, m.constants[p.gpu]),
-		OccupancyAPI:     {p, baseline.API(vectors, occupancies)},
-		OccupancyRule:    {p, baseline.Rule(vectors, occupancies)},
 		Cascade:          {p, model.KeepOriginal},
 		Tree:             decide(m.small.treeRule, scored{p, m.small.tree.Predict(vectors)}),
 		Default:          decide(m.rule, s),
 		DefaultArguments: {p, decide(m.rule, withArguments).picked},
 		DefaultTop5:      bestOfShortlist(s),
 		Tuned10:          {p, bestOfTuning(withArguments).picked},
-		Oracle:           oracle(p),
 	}
+	maps.Copy(picks, pickUntrained(p, m.constants))
 	if m.small.cascade != nil {
 		picks[Cascade] = result{p, m.small.cascade.Choose(vectors)}
 	}
 	return picks
+}
+
+// pickUntrained has the methods choose that need no trees.
+func pickUntrained(p *problem, constants map[string]string) map[Method]result {
+	vectors, occupancies := p.vectors(), p.occupancies()
+	return map[Method]result{
+		Original:      {p, model.KeepOriginal},
+		BestConstant:  constant(p, constants[p.gpu]),
+		OccupancyAPI:  {p, baseline.API(vectors, occupancies)},
+		OccupancyRule: {p, baseline.Rule(vectors, occupancies)},
+		Oracle:        oracle(p),
+	}
 }
 
 func (p *problem) occupancies() baseline.Occupancies {

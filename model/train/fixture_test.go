@@ -54,7 +54,7 @@ func invent(gain func(random *rand.Rand, trait, config float64) float64) []*prob
 		for size := range 6 {
 			p := &problem{
 				family: fmt.Sprint("family", family), name: "kernel", size: fmt.Sprint(size), gpu: fmt.Sprint(fixtureGPU, size%2),
-				written: true, fold: family % foldCount, fills: math.Pow(4, float64(size-1)), offered: 12,
+				written: true, fold: family % FoldCount, fills: math.Pow(4, float64(size-1)), offered: 12,
 			}
 			trait := random.Float64()
 			for c := range p.offered {

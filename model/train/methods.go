@@ -14,7 +14,7 @@ import (
 // Method is a way of choosing a config.
 type Method string
 
-// The methods that Evaluate compares.
+// The methods. Evaluate compares all but Predictions.
 const (
 	Original         Method = "original"       // the author's launch
 	BestConstant     Method = "best-constant"  // one config for every workload on a GPU, chosen in the training folds
@@ -26,10 +26,11 @@ const (
 	DefaultArguments Method = "default-args"   // the same, told the scalar arguments
 	DefaultTop5      Method = "default-top5"   // the fastest of the model's first five and the original
 	Tuned10          Method = "tune-10"        // the fastest of the ten that the tuner measures first, the original among them
+	Predictions      Method = "predictions"    // choices that were made elsewhere
 	Oracle           Method = "oracle"         // the fastest of all that were measured
 )
 
-var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultArguments, DefaultTop5, Tuned10, Oracle}
+var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultArguments, DefaultTop5, Tuned10, Predictions, Oracle}
 
 // shortlist is the number of configs that DefaultTop5 measures.
 const shortlist = 5

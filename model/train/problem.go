@@ -21,18 +21,20 @@ import (
 
 // problem is one choice to make: a workload on a GPU, with the configs that were measured there.
 type problem struct {
+	workload        datasets.Workload
 	family          string
 	name            string
 	size            string
 	gpu             string
 	written         bool
 	fold            int
-	fills           float64  // the launch's threads over those that the GPU holds at once
-	choices         []choice // the engine's candidates first, in its order
-	offered         int      // how many of the choices are candidates
-	complete        bool     // every candidate that can be launched was tried
-	authorOccupancy float64  // with the registers that ptxas gave it
-	stale           int      // records of variants that the engine no longer writes
+	fills           float64   // the launch's threads over those that the GPU holds at once
+	choices         []choice  // the engine's candidates first, in its order
+	offered         int       // how many of the choices are candidates
+	complete        bool      // every candidate that can be launched was tried
+	authorOccupancy float64   // with the registers that ptxas gave it
+	author          []float64 // the original's vector
+	stale           int       // records of variants that the engine no longer writes
 }
 
 // choice is a config other than the original.
@@ -80,7 +82,7 @@ func load(ctx context.Context, d *datasets.Dataset) ([]*problem, error) {
 		return nil, fault.Inputf("%w: of its %d measurements none is a variant, legal today, that matched and was timed on a GPU "+
 			"(the emulator gives no times); run `coarsen collect` on a GPU", ErrTooLittleData, len(d.Measurements))
 	}
-	folds := d.Folds(foldCount)
+	folds := d.Folds(FoldCount)
 	anyComplete := slices.ContainsFunc(written(problems), func(p *problem) bool { return p.complete })
 	for _, p := range problems {
 		// The best of a few configs is no oracle, so a sample is scored only where there is nothing better.
@@ -168,9 +170,10 @@ func newProblem(e *engine, w datasets.Workload, gpuName string, records byConfig
 		return nil, err
 	}
 	p := &problem{
-		family: w.Family, name: w.Name, size: w.Size, gpu: gpuName, written: w.Origin == datasets.Written,
+		workload: w, family: w.Family, name: w.Name, size: w.Size, gpu: gpuName, written: w.Origin == datasets.Written,
 		fills: float64(w.Launch.Grid.Count()) * float64(w.Launch.Block.Count()) / float64(spec.SMs*spec.MaxThreadsPerSM()),
 	}
+	p.author, _ = blind.Vector(transform.Original) // without one, no config has a vector either
 	for _, id := range e.inOrder(records) {
 		config, err := transform.ParseConfig(id)
 		c := choice{config: id}

@@ -61,17 +61,18 @@ type Pick struct {
 	OracleSpeedup float64 `json:"oracle_speedup"`
 }
 
-func report(data Data, folds int, results map[Method][]result) *Evaluation {
+// report compares the methods with the subject, which takes the default's part.
+func report(data Data, folds int, results map[Method][]result, subject Method) *Evaluation {
 	e := &Evaluation{Data: data, Folds: folds, OtherGPU: []Study{}, LearningCurve: []Study{}}
 	for _, gpu := range append([]string{All}, data.GPUs...) {
-		e.Methods = append(e.Methods, scores(results, gpu, All, func(p *problem) bool { return gpu == All || p.gpu == gpu })...)
+		e.Methods = append(e.Methods, scores(results, subject, gpu, All, func(p *problem) bool { return gpu == All || p.gpu == gpu })...)
 	}
 	for _, size := range []Size{Small, Medium, Large} {
-		e.BySize = append(e.BySize, scores(results, All, size, func(p *problem) bool { return sizeOf(p) == size })...)
+		e.BySize = append(e.BySize, scores(results, subject, All, size, func(p *problem) bool { return sizeOf(p) == size })...)
 	}
-	e.Sealed = scores(results, All, All, func(p *problem) bool { return datasets.Sealed(p.family) })
+	e.Sealed = scores(results, subject, All, All, func(p *problem) bool { return datasets.Sealed(p.family) })
 	var winners, retimed float64
-	for i, r := range results[Default] {
+	for i, r := range results[subject] {
 		best := results[Oracle][i]
 		e.Picks = append(e.Picks, Pick{
 			Family: r.family, Workload: r.name, Size: r.size, GPU: r.gpu,
@@ -94,12 +95,15 @@ func among(results []result, keep func(*problem) bool) []result {
 }
 
 // scores gives a row for each method, or none if no workload is kept.
-func scores(results map[Method][]result, gpu string, size Size, keep func(*problem) bool) []Score {
-	rows, defaults := []Score{}, among(results[Default], keep)
+func scores(results map[Method][]result, subject Method, gpu string, size Size, keep func(*problem) bool) []Score {
+	rows, defaults := []Score{}, among(results[subject], keep)
 	if len(defaults) == 0 {
 		return rows
 	}
 	for _, method := range methods {
+		if results[method] == nil {
+			continue
+		}
 		s := score(among(results[method], keep), defaults)
 		s.Method, s.GPU, s.Size = method, gpu, size
 		rows = append(rows, s)

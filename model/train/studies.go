@@ -27,8 +27,8 @@ type study struct {
 	gpu string
 	// unseen is set if the training data have nothing of that GPU.
 	unseen       bool
-	trees        [foldCount]forest.Forest
-	measurements [foldCount]int
+	trees        [FoldCount]forest.Forest
+	measurements [FoldCount]int
 }
 
 // planStudies gives the workers the forests of every study to grow.

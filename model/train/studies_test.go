@@ -22,7 +22,7 @@ func TestStudiesSeeOnlyTheirPartOfTheData(t *testing.T) {
 	modest := func(_ context.Context, training []*problem) (forest.Forest, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if gpuCounts = append(gpuCounts, len(survey(training).GPUs)); len(foldsOf(training)) == foldCount {
+		if gpuCounts = append(gpuCounts, len(survey(training).GPUs)); len(foldsOf(training)) == FoldCount {
 			t.Error("a forest saw every fold")
 		}
 		return forest.Forest{{{Value: 0.14}}}, nil

@@ -16,8 +16,8 @@ import (
 	"github.com/coarsen/coarsen/transform"
 )
 
-// foldCount is the number of folds that families are dealt into.
-const foldCount = 5
+// FoldCount is the number of folds that families are dealt into.
+const FoldCount = 5
 
 // ErrTooLittleData says that a dataset has too few timings for the job.
 var ErrTooLittleData = errors.New("the dataset is too small")
@@ -56,15 +56,20 @@ func prepare(ctx context.Context, d *datasets.Dataset) ([]*problem, fitter, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	fit, err := findFitter()
+	return problems, fit, err
+}
+
+func findFitter() (fitter, error) {
 	path, err := toolchain.Find(toolchain.LightGBM)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	library, err := lightgbm.Open(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return problems, boostWith(library), nil
+	return boostWith(library), nil
 }
 
 func train(ctx context.Context, fit fitter, problems []*problem, dataHash string, progress func(done, total int)) (*model.Model, error) {
