@@ -2,12 +2,13 @@
 #
 #   cmake -B build -DCMAKE_PROJECT_INCLUDE=/path/to/Coarsen.cmake
 #
-# or include() it after project() and before the targets. COARSEN_EXECUTABLE is the program, if it is not on PATH.
+# or include() it after project() and before the targets. COARSEN_EXECUTABLE is the program,
+# if it is neither on PATH nor in the same release archive.
 # The settings below are taken from CMake variables, as in -DCOARSEN_GPU=h100, or else from the build's environment.
 include_guard(GLOBAL)
 
 function(_coarsen_enable)
-  find_program(COARSEN_EXECUTABLE coarsen)
+  find_program(COARSEN_EXECUTABLE coarsen PATHS "${CMAKE_CURRENT_LIST_DIR}/../../bin")
   if(NOT COARSEN_EXECUTABLE)
     message(WARNING "coarsen was not found, so the kernels get no variants: set COARSEN_EXECUTABLE")
     return()

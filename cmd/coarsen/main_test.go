@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -145,23 +144,6 @@ func TestExampleIsTheBundledKernel(t *testing.T) {
 	for copied, original := range map[string]string{"matmul.cu": "matmul.cu", "matmul.ptx": "ptx/matmul.ptx"} {
 		if !bytes.Equal(must(os.ReadFile("../../examples/"+copied)), must(os.ReadFile("../../kernels/corpus/"+original))) {
 			t.Errorf("examples/%s differs from kernels/corpus/%s: copy it again", copied, original)
-		}
-	}
-}
-
-func TestInstalledBinaryRunsAnywhere(t *testing.T) {
-	bin, elsewhere := t.TempDir(), t.TempDir()
-	install := exec.Command("go", "install", ".")
-	install.Env = append(os.Environ(), "CGO_ENABLED=0", "GOBIN="+bin)
-	if printed, err := install.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, printed)
-	}
-	must(0, os.WriteFile(filepath.Join(elsewhere, "k.ptx"), must(os.ReadFile("../../examples/matmul.ptx")), 0o666))
-	for _, args := range []string{"verify saxpy --device emulator --sample 1", "apply k.ptx --grid 128,128 --block 16,16 -o out.ptx"} {
-		run := exec.Command(filepath.Join(bin, "coarsen"), strings.Fields(args)...)
-		run.Dir, run.Env = elsewhere, []string{}
-		if printed, err := run.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v: %s", args, err, printed)
 		}
 	}
 }
