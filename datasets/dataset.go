@@ -89,7 +89,7 @@ func (d *Dataset) Add(m Measurement) error {
 	if err := m.validate(device); err != nil {
 		return err
 	}
-	for _, text := range []*string{&m.Kernel, &m.Workload, &m.Device, &m.Config, (*string)(&m.Status)} {
+	for _, text := range []*string{&m.Kernel, &m.Workload, &m.Device, &m.Config, &m.Variant, &m.Detail, (*string)(&m.Status)} {
 		*text = d.intern(*text)
 	}
 	d.Measurements = append(d.Measurements, m)

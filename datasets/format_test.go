@@ -18,6 +18,7 @@ import (
 
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/fault"
+	"github.com/coarsen/coarsen/kernels"
 )
 
 func sameRecords(t *testing.T, got, want *datasets.Dataset) {
@@ -45,6 +46,20 @@ func TestBothFormsOpenByContent(t *testing.T) {
 func TestStoredVersion1StillOpens(t *testing.T) {
 	for _, name := range []string{"sample.journal", "sample.parquet"} {
 		sameRecords(t, open(t, filepath.Join("testdata", "v1", name)), sample(t))
+	}
+}
+
+func withSource(t *testing.T) *datasets.Dataset {
+	t.Helper()
+	d, k := sample(t), kernel("k1")
+	k.Source = kernels.Source{Language: kernels.CUDA, Text: "__global__ void fill() {} // µ\r\n"}
+	must(t, d.AddKernel(k))
+	return d
+}
+
+func TestStoredSourceOutlivesAMergeWithoutIt(t *testing.T) {
+	for _, name := range []string{"source.journal", "source.parquet"} {
+		sameRecords(t, open(t, filepath.Join("testdata", "v1", name), filepath.Join("testdata", "v1", "sample.parquet")), withSource(t))
 	}
 }
 

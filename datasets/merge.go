@@ -6,7 +6,11 @@ import "slices"
 // Two timings of one variant are not duplicates, and both stay. Where the datasets label one workload
 // differently, the last has its way.
 func Merge(parts ...*Dataset) (*Dataset, error) {
-	all := &Dataset{}
+	count := 0
+	for _, part := range parts {
+		count += len(part.Measurements)
+	}
+	all := &Dataset{Measurements: slices.Grow([]Measurement(nil), count)}
 	for _, part := range parts {
 		if err := all.addAll(part); err != nil {
 			return nil, err
@@ -36,7 +40,6 @@ func (d *Dataset) Filter(keep func(Measurement) bool) (*Dataset, error) {
 }
 
 func (d *Dataset) addAll(other *Dataset) error {
-	d.Measurements = slices.Grow(d.Measurements, len(other.Measurements))
 	for r := range other.rows() {
 		if err := d.addRow(r); err != nil {
 			return err

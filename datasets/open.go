@@ -12,20 +12,18 @@ import (
 
 // Open reads journals and Parquet files, which it tells apart by content, and merges them.
 func Open(paths ...string) (*Dataset, error) {
-	all := &Dataset{}
-	for _, path := range paths {
-		d, err := openFile(path)
-		if err != nil {
-			return nil, err
-		}
-		if len(paths) == 1 {
-			all = d
-		} else if err := all.addAll(d); err != nil {
+	parts := make([]*Dataset, len(paths))
+	for i, path := range paths {
+		var err error
+		if parts[i], err = openFile(path); err != nil {
 			return nil, err
 		}
 	}
-	all.dropDuplicates()
-	return all, nil
+	if len(parts) != 1 {
+		return Merge(parts...)
+	}
+	parts[0].dropDuplicates()
+	return parts[0], nil
 }
 
 // Read reads one dataset of size bytes, in either form. Errors call it name.

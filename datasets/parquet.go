@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,6 +119,7 @@ func (d *Dataset) readParquet(r io.ReaderAt, size int64) error {
 	}
 	file, err := parquet.OpenFile(bytes.NewReader(content), size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err == nil {
+		d.Measurements = slices.Grow(d.Measurements, int(max(0, min(file.NumRows(), size))))
 		err = d.addRows(parquet.NewGenericReader[row](file))
 	}
 	if err != nil {

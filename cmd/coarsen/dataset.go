@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -117,6 +118,7 @@ func datasetMergeCommand() *cobra.Command {
 			if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
+			runtime.GC() // otherwise the heap may grow to twice what the inputs and their union took together
 			if err := d.Save(path); err != nil {
 				return err
 			}

@@ -45,13 +45,14 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 // description is all that the card and the metadata say.
 type description struct {
 	Credit
-	Summary   datasets.Summary
-	Hash      string
-	Devices   []datasets.Device
-	Kernels   kernelCounts
-	Noise     datasets.Repeatability
-	Baselines *train.Evaluation // nil if no workload is scored
-	Tables    []table
+	Summary       datasets.Summary
+	Hash          string
+	Devices       []datasets.Device
+	Kernels       kernelCounts
+	Noise         datasets.Repeatability
+	Disagreements int
+	Baselines     *train.Evaluation // nil if no workload is scored
+	Tables        []table
 
 	sums sums
 }

@@ -37,6 +37,8 @@ const (
 	mostMisses   = 10
 )
 
+const longestBar = 140
+
 type page struct {
 	Summary datasets.Summary
 	Runs    []runView
@@ -61,7 +63,7 @@ type methodScores struct {
 
 type featureBar struct {
 	train.Importance
-	Length float64 // against the longest
+	Length float64 // in pixels
 }
 
 // pick is what the model chose for a task, beside the oracle's choice.
@@ -107,7 +109,7 @@ func newModelView(in Input) *modelView {
 		v.Scores = v.Scores[:1]
 	}
 	for _, f := range r.Importance[:min(len(r.Importance), mostFeatures)] {
-		v.Features = append(v.Features, featureBar{f, f.Share / r.Importance[0].Share})
+		v.Features = append(v.Features, featureBar{f, longestBar * f.Share / r.Importance[0].Share})
 	}
 	var all, scored []pick
 	for i := range in.Tasks {
