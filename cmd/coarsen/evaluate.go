@@ -62,6 +62,7 @@ func scorePredictions(cmd *cobra.Command, args []string, path string, asJSON boo
 	if err != nil {
 		return err
 	}
+	warnOfUnlistedGPU(cmd, d)
 	benchmark, err := train.NewBenchmark(cmd.Context(), d)
 	if err != nil {
 		return err

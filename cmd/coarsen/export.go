@@ -33,6 +33,7 @@ The same input gives the same bytes. It holds the kernels' source and PTX, under
 			if err != nil {
 				return err
 			}
+			warnOfUnlistedGPU(cmd, d)
 			if err := export.Write(cmd.Context(), d, folder, credit); err != nil {
 				return err
 			}

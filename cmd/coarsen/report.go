@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
-	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/report"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/model/train"
@@ -41,19 +40,15 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 	if in.Dataset, err = openDatasets(args); err != nil {
 		return err
 	}
+	warnOfUnlistedGPU(cmd, in.Dataset)
 	in.Runs = in.Dataset.TuningRuns()
 	benchmark, err := train.NewBenchmark(cmd.Context(), in.Dataset)
-	switch {
-	case err == nil:
+	if err == nil {
 		in.Tasks = benchmark.Tasks
-		in.Review, err = f.review(cmd, benchmark)
-	case errors.Is(err, train.ErrTooLittleData):
-		err = nil
-	case len(in.Runs) > 0 && fault.IsInput(err):
-		warn(cmd, "the report leaves the model out: "+err.Error())
-		err = nil
-	}
-	if err != nil {
+		if in.Review, err = f.review(cmd, benchmark); err != nil {
+			return err
+		}
+	} else if !errors.Is(err, train.ErrTooLittleData) {
 		return err
 	}
 	page, err := report.HTML(in)

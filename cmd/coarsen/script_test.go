@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup:               setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": status, "need": need, "cut": cut, "await": await, "excerpt": excerpt, "invent": inventTimes,
+			"status": status, "need": need, "cut": cut, "await": await, "excerpt": excerpt, "invent": inventTimes, "relabel": relabel,
 		},
 	})
 }
@@ -88,7 +88,7 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Fatalf("%s never had %q", args[0], args[1])
 }
 
-// excerpt FILE WORKLOAD... saves the published measurements of some workloads at their reference size.
+// excerpt FILE WORKLOAD... saves the published measurements of some workloads.
 func excerpt(ts *testscript.TestScript, _ bool, args []string) {
 	d, err := published.Open()
 	ts.Check(err)
@@ -98,6 +98,18 @@ func excerpt(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	ts.Check(err)
 	ts.Check(part.Save(ts.MkAbs(args[0])))
+}
+
+// relabel FILE says that a dataset's H200 was a made-up GPU.
+func relabel(ts *testscript.TestScript, _ bool, args []string) {
+	d, fixture := must(datasets.Open(ts.MkAbs(args[0]))), datasets.Device{GPU: "test fixture", Arch: 90}
+	ts.Check(d.AddDevice(fixture))
+	for i, m := range d.Measurements {
+		if strings.Contains(m.Device, "H200") {
+			d.Measurements[i].Device = fixture.ID()
+		}
+	}
+	ts.Check(d.Save(ts.MkAbs(args[0])))
 }
 
 // invent FROM TO WINNER copies the emulator's last tuning run as one of a made-up GPU, with made-up times.

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
+	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/model/train"
 )
 
@@ -52,6 +53,12 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 func warnIfStale(cmd *cobra.Command, data train.Data) {
 	if data.Stale > 0 {
 		warn(cmd, fmt.Sprintf("the engine no longer writes the variants of %s; collect again to bring them up to date", counted(data.Stale, "record", "records")))
+	}
+}
+
+func warnOfUnlistedGPU(cmd *cobra.Command, d *datasets.Dataset) {
+	if err := train.CheckGPUs(d); err != nil {
+		warn(cmd, err.Error()+". Until then its records get no features and no scores")
 	}
 }
 

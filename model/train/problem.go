@@ -56,11 +56,9 @@ func compareSites(a, b site) int {
 }
 
 // load turns the records made on GPUs into problems, in an order that depends on the records alone.
+// It leaves out those of GPUs that have no data sheet.
 func load(ctx context.Context, d *datasets.Dataset) ([]*problem, error) {
-	records, err := groupRecords(d)
-	if err != nil {
-		return nil, err
-	}
+	records := groupRecords(d)
 	hashes := slices.Sorted(maps.Keys(records))
 	byKernel := make([][]*problem, len(hashes))
 	group, ctx := errgroup.WithContext(ctx)
@@ -95,7 +93,7 @@ func load(ctx context.Context, d *datasets.Dataset) ([]*problem, error) {
 type byConfig map[string][]datasets.Measurement
 
 // groupRecords sorts the records that teach something by kernel, site and config.
-func groupRecords(d *datasets.Dataset) (map[string]map[site]byConfig, error) {
+func groupRecords(d *datasets.Dataset) map[string]map[site]byConfig {
 	gpus := map[string]string{}
 	for _, device := range d.Devices {
 		spec, _ := gpu.ForDeviceName(device.GPU)
@@ -103,14 +101,9 @@ func groupRecords(d *datasets.Dataset) (map[string]map[site]byConfig, error) {
 	}
 	records := map[string]map[site]byConfig{}
 	for _, m := range d.Measurements {
-		device, _ := d.Device(m.Device)
-		failed := !m.Status.Matched() && m.Status != datasets.Refused
-		if device.GPU == datasets.Emulator || !m.Timed() && !failed {
+		at, failed := site{workload: m.Workload, gpu: gpus[m.Device]}, !m.Status.Matched() && m.Status != datasets.Refused
+		if at.gpu == "" || !m.Timed() && !failed {
 			continue
-		}
-		at := site{workload: m.Workload, gpu: gpus[m.Device]}
-		if at.gpu == "" {
-			return nil, fault.Inputf("the dataset was measured on %q, which is not in the GPU table %v: add its figures to internal/gpu/table.go", device.GPU, gpu.Names())
 		}
 		if records[m.Kernel] == nil {
 			records[m.Kernel] = map[site]byConfig{}
@@ -120,7 +113,21 @@ func groupRecords(d *datasets.Dataset) (map[string]map[site]byConfig, error) {
 		}
 		records[m.Kernel][at][m.Config] = append(records[m.Kernel][at][m.Config], m)
 	}
-	return records, nil
+	return records
+}
+
+// CheckGPUs returns an error if some records are of a GPU that has no data sheet, without which there are no features.
+// Train and Evaluate refuse such a dataset, and NewBenchmark leaves those records out.
+func CheckGPUs(d *datasets.Dataset) error {
+	for _, device := range d.Devices {
+		if _, listed := gpu.ForDeviceName(device.GPU); listed || device.GPU == datasets.Emulator {
+			continue
+		}
+		if id := device.ID(); slices.ContainsFunc(d.Measurements, func(m datasets.Measurement) bool { return m.Device == id }) {
+			return fault.Inputf("the dataset was measured on %q, which is not in the GPU table %v: add its figures to internal/gpu/table.go", device.GPU, gpu.Names())
+		}
+	}
+	return nil
 }
 
 func loadKernel(d *datasets.Dataset, hash string, records map[site]byConfig) ([]*problem, error) {
