@@ -142,7 +142,7 @@ func TestSlurmGivesWhatOneRunDoes(t *testing.T) {
 	collect := strings.Fields("collect saxpy scale gelu matmul jacobi --device emulator --size tiny --sample 24")
 	c.run("coarsen", append(collect, "-o", "single.parquet")...)
 
-	submit := append(collect, "-o", "all.parquet", "--slurm", "--shards", "3", "--sbatch=--time=5")
+	submit := slices.Concat(collect, strings.Fields("-o all.parquet --slurm --shards 3 --sbatch=--time=5"))
 	array := regexp.MustCompile(`3 shards as job (\d+)`).FindStringSubmatch(c.run("coarsen", submit...))[1]
 	const journal = "all.parquet.shards/1.journal"
 	c.await("a first record", func() bool { return strings.Count(c.read(journal), `{"measurement"`) > 1 })

@@ -10,7 +10,11 @@ import (
 
 // The places in a record. The child's arguments are aligned as CUDA aligns them, up to Align.
 const (
-	GridAt, BlockAt, SharedAt, BlocksXAt, ArgumentsAt = 0, 12, 24, 28, 32
+	GridAt      = 0
+	BlockAt     = 12
+	SharedAt    = 24
+	BlocksXAt   = 28
+	ArgumentsAt = 32
 
 	Align = 16
 	// FoundBytes come before a merged block's copy of its record, and start with the id of the original block.

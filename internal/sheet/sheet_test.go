@@ -59,7 +59,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 
 func TestGuardedTextIsNoFormulaAndComesBack(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", "\t=a": "'\t=a", " =a": "' =a", "'=a": "''=a", "a=b": "a=b", "'a": "'a",
+		"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", "\t=a": "'\t=a", "  =a": "'  =a", "'=a": "''=a", "a=b": "a=b", "'a": "'a",
 	} {
 		rows, err := read(t, "name,size\n"+sheet.Guard(text)+",1\n")
 		if got := sheet.Guard(text); got != want || err != nil || rows[0].Cells[0] != text {
