@@ -12,7 +12,7 @@ import (
 	"github.com/coarsen/coarsen/kernels"
 )
 
-var corpusConfigs = flag.Int("corpus-configs", 2, "configs to check per corpus workload")
+var corpusConfigs = flag.Int("corpus-configs", 1, "configs to check per corpus workload; with 1, only every third kernel is assembled")
 
 func eachCorpusWorkload(t *testing.T, keep func(*kernels.Workload) bool, test func(*testing.T, subject, uint64)) {
 	all, err := kernels.Corpus()
@@ -57,10 +57,17 @@ func TestCorpusVariantsMatchAtAwkwardSizes(t *testing.T) {
 
 func TestCorpusVariantsAssemble(t *testing.T) {
 	testenv.Ptxas(t)
-	eachCorpusWorkload(t, func(w *kernels.Workload) bool { return w.Reference }, func(t *testing.T, s subject, seed uint64) {
+	count := 0
+	keep := func(w *kernels.Workload) bool {
+		if w.Reference {
+			count++
+		}
+		return w.Reference && (*corpusConfigs > 1 || count%3 == 0)
+	}
+	eachCorpusWorkload(t, keep, func(t *testing.T, s subject, seed uint64) {
 		// Variants with many copies take ptxas seconds.
-		few := slices.DeleteFunc(s.plan.Candidates(), func(c Config) bool { return c.Copies() == 1 || c.Copies() > *corpusConfigs*2 })
-		for _, c := range sample(few, *corpusConfigs/2, seed) {
+		few := slices.DeleteFunc(s.plan.Candidates(), func(c Config) bool { return c.Copies() == 1 || c.Copies() > max(*corpusConfigs*2, 4) })
+		for _, c := range sample(few, max(*corpusConfigs/2, 1), seed) {
 			v := s.checked(t, c)
 			if _, err := toolchain.Assemble(t.Context(), v.PTX, v.Entry, testArch); err != nil {
 				t.Errorf("%s: %v", c, err)

@@ -23,7 +23,8 @@ func TestAPlantedSignalIsFound(t *testing.T) {
 	if best, none := pooled(t, e, Oracle), pooled(t, e, Original); best.GainCaptured != 1 || best.HarmRate != 0 || none.Speedup != 1 || none.KeptOriginal != 1 {
 		t.Errorf("oracle %+v\noriginal %+v", best, none)
 	}
-	if len(e.Methods) != 3*len(methods) || len(e.BySize) != 3*len(methods) || len(e.Picks) != 120 || e.Families != 20 || e.Measurements != 1440 {
+	// Every method but Predictions has its rows.
+	if len(e.Methods) != 3*(len(methods)-1) || len(e.BySize) != 3*(len(methods)-1) || len(e.Picks) != 120 || e.Families != 20 || e.Measurements != 1440 {
 		t.Errorf("%d rows by GPU, %d by size and %d picks from %+v", len(e.Methods), len(e.BySize), len(e.Picks), e.Data)
 	}
 }

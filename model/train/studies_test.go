@@ -49,7 +49,7 @@ func TestSealedFamiliesAreScoredApart(t *testing.T) {
 	}
 	e, err := evaluate(t.Context(), constantForest, problems, EvaluateOptions{Quick: true})
 	must(t, err)
-	if !datasets.Sealed("stencil") || len(e.Sealed) != len(methods) || e.Sealed[0].Workloads != 6 {
+	if !datasets.Sealed("stencil") || len(e.Sealed) != len(methods)-1 || e.Sealed[0].Workloads != 6 {
 		t.Errorf("%+v", e.Sealed)
 	}
 }
