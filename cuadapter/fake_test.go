@@ -1,4 +1,4 @@
-//go:build !gpu
+//go:build !gpu || lint
 
 package cuadapter
 

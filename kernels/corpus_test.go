@@ -1,7 +1,9 @@
 package kernels
 
 import (
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,9 +41,16 @@ func TestCorpusLoadsWithoutToolkit(t *testing.T) {
 	wantInputError(t, err, `did you mean "matmul"`)
 }
 
+// The checksums show an edit of any kernel. Compiling some of them shows a change in how they are compiled.
 func TestCorpusPTXIsCurrent(t *testing.T) {
+	check := exec.Command("sha256sum", "--check", "ptx/SHA256SUMS")
+	check.Dir = "corpus"
+	if printed, err := check.Output(); err != nil || strings.Count(string(printed), ".yaml: OK") != len(corpusNames()) {
+		t.Errorf("the corpus has changed: run go generate ./kernels/corpus (%v)", err)
+	}
 	testenv.NVRTC(t)
-	for _, name := range corpusNames() {
+	for some := range slices.Chunk(corpusNames(), 8) {
+		name := some[0]
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			ready, fresh := corpusKernel(t, "", name, 0), corpusKernel(t, filepath.Join("corpus", name+".yaml"), name, 0)

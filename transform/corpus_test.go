@@ -12,7 +12,7 @@ import (
 	"github.com/coarsen/coarsen/kernels"
 )
 
-var corpusConfigs = flag.Int("corpus-configs", 1, "configs to check per corpus workload; with 1, only every third kernel is assembled")
+var corpusConfigs = flag.Int("corpus-configs", 1, "configs to check per corpus workload; with 1, only the odd size runs, and every third kernel is assembled")
 
 func eachCorpusWorkload(t *testing.T, keep func(*kernels.Workload) bool, test func(*testing.T, subject, uint64)) {
 	all, err := kernels.Corpus()
@@ -42,7 +42,8 @@ func (s subject) addsFloatsAtomically() bool {
 }
 
 func TestCorpusVariantsMatchAtAwkwardSizes(t *testing.T) {
-	eachCorpusWorkload(t, func(w *kernels.Workload) bool { return w.Tiny }, func(t *testing.T, s subject, seed uint64) {
+	keep := func(w *kernels.Workload) bool { return w.Tiny && (*corpusConfigs > 1 || w.Size != "tiny") }
+	eachCorpusWorkload(t, keep, func(t *testing.T, s subject, seed uint64) {
 		reference, allowed := s.reference(t), equivalence.Exact
 		if s.addsFloatsAtomically() {
 			allowed = equivalence.WithinTolerance

@@ -21,7 +21,14 @@ const (
 // fitTree grows the readable tree, on the same labels as the forest.
 func fitTree(problems []*problem) (forest.Forest, error) {
 	sample := sampleRows(problems)
-	edges := make([][]float64, len(sample[0].vector))
+	// golearn sorts every column at every node, so features with one bin are left out. The first stays, as it needs a column.
+	var columns []int
+	var edges [][]float64
+	for feature := range sample[0].vector {
+		if own := binEdges(sample, feature); len(own) > 1 || feature == 0 {
+			columns, edges = append(columns, feature), append(edges, own)
+		}
+	}
 	grid := base.NewDenseInstances()
 	specs := make([]base.AttributeSpec, len(edges)+1)
 	for j := range specs {
@@ -34,12 +41,9 @@ func fitTree(problems []*problem) (forest.Forest, error) {
 		return nil, err
 	}
 	mean := 0.0
-	for j := range edges {
-		edges[j] = binEdges(sample, j)
-	}
 	for i, c := range sample {
-		for j, value := range c.vector {
-			bin, _ := slices.BinarySearch(edges[j], value)
+		for j, feature := range columns {
+			bin, _ := slices.BinarySearch(edges[j], c.vector[feature])
 			grid.Set(specs[j], i, base.PackFloatToBytes(float64(bin)))
 		}
 		grid.Set(specs[len(edges)], i, base.PackFloatToBytes(c.label))
@@ -54,7 +58,7 @@ func fitTree(problems []*problem) (forest.Forest, error) {
 	for nodes, i := listOf(learner.RootNode), 0; i < len(nodes); i++ {
 		if n := nodes[i]; n != nil && n.Threshold > 0 {
 			j := slices.IndexFunc(specs, func(s base.AttributeSpec) bool { return s.GetAttribute() == attributes[n.Feature] })
-			tree[i].Feature, tree[i].Threshold, tree[i].Left = uint16(j), edges[j][int(n.Threshold)], uint16(len(tree))
+			tree[i].Feature, tree[i].Threshold, tree[i].Left = uint16(columns[j]), edges[j][int(n.Threshold)], uint16(len(tree))
 			tree, nodes = append(tree, forest.Node{Value: float32(n.LeftPred)}, forest.Node{Value: float32(n.RightPred)}), append(nodes, n.Left, n.Right)
 		}
 	}

@@ -1,9 +1,10 @@
-// Generate compiles each workload file of the current folder to ptx/NAME.ptx.
+// Generate compiles each workload file of the current folder to ptx/NAME.ptx, and records in ptx/SHA256SUMS what it compiled.
 package main
 
 import (
 	"context"
 	"log"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
@@ -20,6 +21,9 @@ func main() {
 		if err := generate(path); err != nil {
 			log.Fatal(err)
 		}
+	}
+	if printed, err := exec.Command("sh", "-c", "LC_ALL=C; sha256sum *.c[ul] *.yaml ptx/*.ptx >ptx/SHA256SUMS").CombinedOutput(); err != nil {
+		log.Fatalf("%v: %s", err, printed)
 	}
 }
 
