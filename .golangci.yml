@@ -5,6 +5,8 @@ run:
 
 linters:
   default: standard
+  disable:
+    - govet # .ci/run calls go vet itself
   enable:
     - errorlint
     - gocritic

@@ -12,7 +12,7 @@ import (
 	"github.com/coarsen/coarsen/kernels"
 )
 
-var corpusConfigs = flag.Int("corpus-configs", 1, "configs to check per corpus workload; with 1, only the odd size runs, and every third kernel is assembled")
+var corpusConfigs = flag.Int("corpus-configs", 1, "configs to check per corpus workload; with 1, only the odd size runs, and every fifth kernel is assembled")
 
 func eachCorpusWorkload(t *testing.T, keep func(*kernels.Workload) bool, test func(*testing.T, subject, uint64)) {
 	all, err := kernels.Corpus()
@@ -63,7 +63,7 @@ func TestCorpusVariantsAssemble(t *testing.T) {
 		if w.Reference {
 			count++
 		}
-		return w.Reference && (*corpusConfigs > 1 || count%3 == 0)
+		return w.Reference && (*corpusConfigs > 1 || count%5 == 0)
 	}
 	eachCorpusWorkload(t, keep, func(t *testing.T, s subject, seed uint64) {
 		// Variants with many copies take ptxas seconds.

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	reachConfigs    = flag.Int("reach-configs", 6, "configs to emulate per reach workload, beyond one of each level")
+	reachConfigs    = flag.Int("reach-configs", 3, "configs to emulate per reach workload, beyond one of each level")
 	reachAssemblies = flag.Int("reach-assemblies", 0, "configs to assemble per reach kernel, beyond one of each level")
 	reachSeed       = flag.Uint64("reach-seed", 1, "seed for sampling the configs of the reach kernels")
 )

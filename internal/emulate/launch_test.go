@@ -1,8 +1,10 @@
 package emulate_test
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
+	"sync"
 	"testing"
 
 	"github.com/coarsen/coarsen/internal/emulate"
@@ -32,10 +34,14 @@ __global__ void lending_shared(int *x) { __shared__ int own; int *volatile p = &
 __global__ void endless(int *x) { endless<<<1, 1>>>(x); }
 }`
 
+var compiledParents = sync.OnceValues(func() (*kernels.Kernel, error) {
+	return kernels.Compile(context.Background(), "parents.cu", parents, "append", kernels.CompileOptions{})
+})
+
 func runParent(t *testing.T, name string, schedule emulate.Schedule) (uint32, emulate.Report, error) {
 	t.Helper()
 	testenv.NVRTC(t)
-	k, err := kernels.Compile(t.Context(), "parents.cu", parents, name, kernels.CompileOptions{})
+	k, err := compiledParents()
 	must(t, err)
 	module, err := ptx.Parse("parents.ptx", []byte(k.PTX()))
 	must(t, err)

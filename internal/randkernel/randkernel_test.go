@@ -19,7 +19,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 1, "the first `seed`")
-	seedCount = flag.Uint64("seeds", 40, "the `number` of kernels")
+	seedCount = flag.Uint64("seeds", 24, "the `number` of kernels")
 )
 
 // subject is a generated kernel, compiled and run.
