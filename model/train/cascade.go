@@ -92,11 +92,11 @@ func cascadeQuestions(problems []*problem, counts func([]float64) []float64) (fa
 		ladder := baseline.Ladder(p.vectors(), baseline.ThreadLevel)
 		best := fastest(p, ladder).picked
 		for _, step := range ladder[:min(slices.Index(ladder, best)+2, len(ladder))] {
-			if _, ok := index[p.family]; !ok {
-				index[p.family], families = len(families), append(families, nil)
+			if _, ok := index[p.workload.Family]; !ok {
+				index[p.workload.Family], families = len(families), append(families, nil)
 			}
 			pays := slices.Index(ladder, step) <= slices.Index(ladder, best)
-			families[index[p.family]] = append(families[index[p.family]], question{counts(p.choices[step].vector), pays})
+			families[index[p.workload.Family]] = append(families[index[p.workload.Family]], question{counts(p.choices[step].vector), pays})
 		}
 	}
 	return families

@@ -29,7 +29,7 @@ func Evaluate(ctx context.Context, d *datasets.Dataset, options EvaluateOptions)
 		return nil, err
 	}
 	if options.Unsealed {
-		problems = slices.DeleteFunc(problems, func(p *problem) bool { return datasets.Sealed(p.family) })
+		problems = slices.DeleteFunc(problems, func(p *problem) bool { return datasets.Sealed(p.workload.Family) })
 	}
 	return evaluate(ctx, fit, problems, options)
 }

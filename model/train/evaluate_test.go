@@ -178,7 +178,7 @@ func TestOutcomes(t *testing.T) {
 
 func TestEachFamilyWeighsTheSame(t *testing.T) {
 	one := func(family string, speedup float64) result {
-		return result{&problem{family: family, choices: []choice{{timings: digest([]datasets.Measurement{record(0, 100, 100/speedup)}), informed: []float64{0}}}}, 0}
+		return result{&problem{workload: datasets.Workload{Family: family}, choices: []choice{{timings: digest([]datasets.Measurement{record(0, 100, 100/speedup)}), informed: []float64{0}}}}, 0}
 	}
 	results := []result{one("a", 8), one("a", 8), one("a", 8), one("b", 0.5)}
 	s := score(results, []result{one("a", 16), one("a", 16), one("a", 16), {results[3].problem, model.KeepOriginal}})
@@ -199,7 +199,7 @@ func TestEachFamilyWeighsTheSame(t *testing.T) {
 func TestTuningLearnsWhenNotToAct(t *testing.T) {
 	var problems []scored
 	add := func(microseconds, predicted, actual float64) {
-		problems = append(problems, scored{&problem{family: "f", offered: 1, choices: []choice{{
+		problems = append(problems, scored{&problem{workload: datasets.Workload{Family: "f"}, offered: 1, choices: []choice{{
 			timings: digest([]datasets.Measurement{record(0, 100, 100/actual)}), vector: []float64{timeAt: microseconds},
 		}}}, []float64{math.Log(predicted)}})
 	}

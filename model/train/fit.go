@@ -67,7 +67,7 @@ func regression(problems []*problem) lightgbm.Problem {
 				rows[i]++
 			}
 		}
-		sizes[kernel{p.family, p.name}]++
+		sizes[kernel{p.workload.Family, p.workload.Name}]++
 		total += rows[i]
 	}
 	shares, sum := make([]float64, len(problems)), 0.0
@@ -76,7 +76,7 @@ func regression(problems []*problem) lightgbm.Problem {
 		for j := range p.choices {
 			best = max(best, p.choices[j].label)
 		}
-		shares[i] = 1 / (evenGain + best) / float64(sizes[kernel{p.family, p.name}])
+		shares[i] = 1 / (evenGain + best) / float64(sizes[kernel{p.workload.Family, p.workload.Name}])
 		sum += shares[i]
 	}
 	columns := len(problems[0].choices[0].informed)

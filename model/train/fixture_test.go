@@ -53,7 +53,7 @@ func invent(gain func(random *rand.Rand, trait, config float64) float64) []*prob
 	for family := range 20 {
 		for size := range 6 {
 			p := &problem{
-				family: fmt.Sprint("family", family), name: "kernel", size: fmt.Sprint(size), gpu: fmt.Sprint(fixtureGPU, size%2),
+				workload: datasets.Workload{Family: fmt.Sprint("family", family), Name: "kernel", Size: fmt.Sprint(size)}, gpu: fmt.Sprint(fixtureGPU, size%2),
 				written: true, fold: family % FoldCount, fills: math.Pow(4, float64(size-1)), offered: 12,
 			}
 			trait := random.Float64()

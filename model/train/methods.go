@@ -123,7 +123,7 @@ func bestConstants(problems []*problem) map[string]string {
 	type group struct{ gpu, family string }
 	sizes := map[group]float64{}
 	for _, p := range problems {
-		sizes[group{p.gpu, p.family}]++
+		sizes[group{p.gpu, p.workload.Family}]++
 	}
 	gains := map[string]map[string]float64{}
 	for _, p := range problems {
@@ -131,7 +131,7 @@ func bestConstants(problems []*problem) map[string]string {
 			gains[p.gpu] = map[string]float64{}
 		}
 		for i := range p.choices {
-			gains[p.gpu][p.choices[i].config] += p.choices[i].outcome.gain / sizes[group{p.gpu, p.family}]
+			gains[p.gpu][p.choices[i].config] += p.choices[i].outcome.gain / sizes[group{p.gpu, p.workload.Family}]
 		}
 	}
 	best := map[string]string{}

@@ -22,9 +22,6 @@ import (
 // problem is one choice to make: a workload on a GPU, with the configs that were measured there.
 type problem struct {
 	workload        datasets.Workload
-	family          string
-	name            string
-	size            string
 	gpu             string
 	written         bool
 	fold            int
@@ -84,7 +81,7 @@ func load(ctx context.Context, d *datasets.Dataset) ([]*problem, error) {
 	anyComplete := slices.ContainsFunc(written(problems), func(p *problem) bool { return p.complete })
 	for _, p := range problems {
 		// The best of a few configs is no oracle, so a sample is scored only where there is nothing better.
-		p.fold, p.written = folds[p.family], p.written && (p.complete || !anyComplete)
+		p.fold, p.written = folds[p.workload.Family], p.written && (p.complete || !anyComplete)
 	}
 	return problems, nil
 }
@@ -177,7 +174,7 @@ func newProblem(e *engine, w datasets.Workload, gpuName string, records byConfig
 		return nil, err
 	}
 	p := &problem{
-		workload: w, family: w.Family, name: w.Name, size: w.Size, gpu: gpuName, written: w.Origin == datasets.Written,
+		workload: w, gpu: gpuName, written: w.Origin == datasets.Written,
 		fills: float64(w.Launch.Grid.Count()) * float64(w.Launch.Block.Count()) / float64(spec.SMs*spec.MaxThreadsPerSM()),
 	}
 	p.author, _ = blind.Vector(transform.Original) // without one, no config has a vector either

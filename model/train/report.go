@@ -70,12 +70,12 @@ func report(data Data, folds int, results map[Method][]result, subject Method) *
 	for _, size := range []Size{Small, Medium, Large} {
 		e.BySize = append(e.BySize, scores(results, subject, All, size, func(p *problem) bool { return sizeOf(p) == size })...)
 	}
-	e.Sealed = scores(results, subject, All, All, func(p *problem) bool { return datasets.Sealed(p.family) })
+	e.Sealed = scores(results, subject, All, All, func(p *problem) bool { return datasets.Sealed(p.workload.Family) })
 	var winners, retimed float64
 	for i, r := range results[subject] {
 		best := results[Oracle][i]
 		e.Picks = append(e.Picks, Pick{
-			Family: r.family, Workload: r.name, Size: r.size, GPU: r.gpu,
+			Family: r.workload.Family, Workload: r.workload.Name, Size: r.workload.Size, GPU: r.gpu,
 			Config: r.config(), Speedup: math.Exp(r.outcome().gain), Failed: r.outcome().failed,
 			OracleConfig: best.config(), OracleSpeedup: math.Exp(best.outcome().gain),
 		})

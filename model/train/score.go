@@ -63,7 +63,7 @@ func byFamily(results []result) []means {
 		if r.picked == model.KeepOriginal {
 			m.kept = 1
 		}
-		workloads[r.family] = append(workloads[r.family], m)
+		workloads[r.workload.Family] = append(workloads[r.workload.Family], m)
 	}
 	var families []means
 	for _, family := range slices.Sorted(maps.Keys(workloads)) {

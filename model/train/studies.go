@@ -70,7 +70,7 @@ func planStudies(work *workers, fit fitter, problems []*problem, folds []int) (s
 		studies = append(studies, s)
 		for _, fold := range folds {
 			work.add(func(ctx context.Context) error {
-				return grow(ctx, s, fold, trainingOf(fold, func(p *problem) bool { return sha256.Sum256([]byte(p.name))[0]%part == 0 }))
+				return grow(ctx, s, fold, trainingOf(fold, func(p *problem) bool { return sha256.Sum256([]byte(p.workload.Name))[0]%part == 0 }))
 			})
 		}
 	}
@@ -83,7 +83,7 @@ func informativeSample(trees forest.Forest, problems []*problem) []*problem {
 	for _, p := range problems {
 		part := *p
 		part.choices, part.complete = nil, false
-		for _, i := range (model.Rule{}).Decide(p.vectors(), trees.Predict(p.vectors())).Informative(p.name) {
+		for _, i := range (model.Rule{}).Decide(p.vectors(), trees.Predict(p.vectors())).Informative(p.workload.Name) {
 			part.choices = append(part.choices, p.choices[i])
 		}
 		if part.offered = len(part.choices); part.offered > 0 {

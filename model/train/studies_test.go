@@ -15,7 +15,7 @@ import (
 func TestStudiesSeeOnlyTheirPartOfTheData(t *testing.T) {
 	problems := invent(func(*rand.Rand, float64, float64) float64 { return 0.14 })
 	for _, p := range problems {
-		p.name, p.complete = p.family+p.size, true
+		p.workload.Name, p.complete = p.workload.Family+p.workload.Size, true
 	}
 	var mu sync.Mutex
 	var gpuCounts []int
@@ -45,7 +45,7 @@ func TestStudiesSeeOnlyTheirPartOfTheData(t *testing.T) {
 func TestSealedFamiliesAreScoredApart(t *testing.T) {
 	problems := invent(planted)
 	for _, p := range problems[:6] {
-		p.family = "stencil"
+		p.workload.Family = "stencil"
 	}
 	e, err := evaluate(t.Context(), constantForest, problems, EvaluateOptions{Quick: true})
 	must(t, err)
@@ -72,7 +72,7 @@ func TestTheCascadeLearnsWhereToStop(t *testing.T) {
 	at := func(name string) int { return slices.Index(features.Names(), name) }
 	var problems []*problem
 	for i := range 40 {
-		p := &problem{family: string(rune('a' + i%8)), offered: 3, complete: true}
+		p := &problem{workload: datasets.Workload{Family: string(rune('a' + i%8))}, offered: 3, complete: true}
 		// Light kernels gain up to four copies, and heavy ones only lose.
 		heavy := float64(i % 2)
 		for step, speedup := range [][]float64{{1.2, 1.4, 1.1}, {0.9, 0.8, 0.7}}[i%2] {

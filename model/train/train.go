@@ -107,7 +107,7 @@ func survey(problems []*problem) Data {
 	data := Data{Workloads: len(problems)}
 	families, kernels, gpus := map[string]bool{}, map[[2]string]bool{}, map[string]bool{}
 	for _, p := range problems {
-		families[p.family], kernels[[2]string{p.family, p.name}], gpus[p.gpu] = true, true, true
+		families[p.workload.Family], kernels[[2]string{p.workload.Family, p.workload.Name}], gpus[p.gpu] = true, true, true
 		data.Stale += p.stale
 		for i := range p.choices {
 			data.Measurements += p.choices[i].records

@@ -72,10 +72,10 @@ func sampleRows(problems []*problem) []*choice {
 	var families [][]*problem
 	index := map[string]int{}
 	for _, p := range problems {
-		if _, ok := index[p.family]; !ok {
-			index[p.family], families = len(families), append(families, nil)
+		if _, ok := index[p.workload.Family]; !ok {
+			index[p.workload.Family], families = len(families), append(families, nil)
 		}
-		families[index[p.family]] = append(families[index[p.family]], p)
+		families[index[p.workload.Family]] = append(families[index[p.workload.Family]], p)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	var sample []*choice
