@@ -4,7 +4,7 @@ import "slices"
 
 // Merge joins datasets and drops duplicates: measurements that are alike in every field.
 // Two timings of one variant are not duplicates, and both stay. Where the datasets label one workload
-// differently, the last has its way.
+// differently, the last has its way. The records of one dataset come out in an order that does not depend on how they were added.
 func Merge(parts ...*Dataset) (*Dataset, error) {
 	count := 0
 	for _, part := range parts {

@@ -1,7 +1,9 @@
 package export
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,7 +59,11 @@ func anonymousArray(array string) string {
 // anonymous copies a dataset without the folders of any path, which are where the names of users and hosts turn up.
 func anonymous(d *datasets.Dataset) (*datasets.Dataset, error) {
 	clean, hashes := &datasets.Dataset{}, map[string]string{}
-	for _, k := range sortedKernels(d) {
+	// Two kernels may differ only in their paths, and then the last is kept.
+	byName := func(a, b datasets.Kernel) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Hash, b.Hash))
+	}
+	for _, k := range slices.SortedFunc(slices.Values(d.Kernels), byName) {
 		before := k
 		k.Source.Text, k.PTX = anonymousCode(k.Source.Text), anonymousPTX(k.PTX)
 		if k.PTX != before.PTX {

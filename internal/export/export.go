@@ -31,7 +31,7 @@ func Write(ctx context.Context, d *datasets.Dataset, path string, credit Credit)
 	if d, err = anonymous(d); err != nil {
 		return err
 	}
-	about := description{Credit: credit, Summary: d.Summary(), Hash: d.Hash(), Devices: sortedDevices(d), Noise: d.Repeatability(), Disagreements: len(d.Disagreements())}
+	about := description{Credit: credit, Summary: d.Summary(), Hash: d.Hash(), Devices: d.Devices, Noise: d.Repeatability(), Disagreements: len(d.Disagreements())}
 	if about.Kernels, err = countKernels(d); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/coarsen/coarsen/model/train"
 )
 
-// tablesOf lays a dataset out. Its measurements must be in order.
+// tablesOf lays a dataset out. Its records must be in the order that datasets.Merge gives.
 func tablesOf(d *datasets.Dataset, tasks []train.Task) []table {
 	ids, folds := d.WorkloadIDs(), d.Folds(train.FoldCount)
 	var choices []choice
@@ -84,15 +84,9 @@ func featureTable(choices []choice) table {
 		choiceKey, choices, fields...)
 }
 
-func sortedKernels(d *datasets.Dataset) []datasets.Kernel {
-	return slices.SortedFunc(slices.Values(d.Kernels), func(a, b datasets.Kernel) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Hash, b.Hash))
-	})
-}
-
 func kernelTable(d *datasets.Dataset) table {
 	type kernel = datasets.Kernel
-	return newTable("kernels", "The code.", []string{"kernel"}, sortedKernels(d),
+	return newTable("kernels", "The code.", []string{"kernel"}, d.Kernels,
 		text("kernel", "A hash of the code", func(k kernel) string { return k.Hash }),
 		text("name", "Its name in the source", func(k kernel) string { return k.Name }),
 		text("entry", "Its name in the PTX", func(k kernel) string { return k.Entry }),
@@ -138,13 +132,9 @@ func shortName(device datasets.Device) string {
 	return cmp.Or(spec.Name, device.GPU)
 }
 
-func sortedDevices(d *datasets.Dataset) []datasets.Device {
-	return slices.SortedFunc(slices.Values(d.Devices), func(a, b datasets.Device) int { return cmp.Compare(a.ID(), b.ID()) })
-}
-
 func deviceTable(d *datasets.Dataset) table {
 	type device = datasets.Device
-	return newTable("devices", "What the records were made on. A row stands for a kind of machine, never for one card.", []string{"device"}, sortedDevices(d),
+	return newTable("devices", "What the records were made on. A row stands for a kind of machine, never for one card.", []string{"device"}, d.Devices,
 		text("device", "Its ID: the name, the driver and the toolkit", device.ID),
 		text("gpu", aboutGPU+", or `emulator` for checks on the CPU", shortName),
 		text("name", "The driver's name for the GPU", func(d device) string { return d.GPU }),
