@@ -19,7 +19,7 @@ func TestFormsMatchOnGPU(t *testing.T) {
 	must(t, err)
 	defer func() { must(t, gpu.Close()) }()
 	for _, f := range readForms(t) {
-		if f.parts["refused"] != "" {
+		if f.parts["refused"] != "" || f.parts["no GPU"] != "" {
 			continue
 		}
 		t.Log(f.name) // a kernel that hangs cannot be stopped
@@ -33,20 +33,23 @@ func TestFormsMatchOnGPU(t *testing.T) {
 		}
 		want := s.outputOn(t, gpu, original)
 		for _, v := range variants {
-			if !bytes.Equal(s.outputOn(t, gpu, v), want) {
+			if want != nil && !bytes.Equal(s.outputOn(t, gpu, v), want) {
 				t.Errorf("%s: %s (%s) differs from the kernel", f.name, v.Entry, v.Config)
 			}
 		}
 	}
 }
 
-// outputOn runs a variant of a form's kernel, and returns its output.
+// outputOn runs a variant of a form's kernel, and returns its output, or nil if it cannot be loaded.
 func (s subject) outputOn(t *testing.T, gpu *cuda.Context, v *Variant) []byte {
 	t.Helper()
 	cubin, err := toolchain.Assemble(t.Context(), v.PTX, v.Entry, gpu.Device.SM)
 	must(t, err)
 	module, err := gpu.Load(cubin.Image)
-	must(t, err)
+	if err != nil {
+		t.Errorf("%s: %v", v.Entry, err)
+		return nil
+	}
 	defer func() { must(t, module.Unload()) }()
 	function, err := module.Function(v.Entry)
 	must(t, err)

@@ -26,6 +26,7 @@ import (
 //	refused     words of the reason for which the engine refuses the kernel
 //	emulated    "no" if the emulator cannot run it, so that only a GPU compares results
 //	invalid     why ptxas does not take it, though the parser must
+//	no GPU      why a GPU cannot run even its original
 //	header      in place of the usual .version, .target and .address_size
 //	before      what stands before the kernel, and after, what follows it
 //	parameter   the declaration of the last parameter, n, and attributes, what follows the parameters

@@ -23,22 +23,33 @@ def pieces_of(command: list[str]) -> dict[str, Piece]:
     return {name: Piece(float(time), digest) for name, time, digest in re.findall(r"(.+): (\S+) us, digest (\w+)", printed)}
 
 
+def spread(times: list[float]) -> str:
+    return f"{statistics.median(times):.1f}" + (f" [{min(times):.1f}, {max(times):.1f}]" if times[1:] else "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--pairs", type=int, default=1, help="how often to run both in turn; the table has the medians")
     parser.add_argument("script", nargs="+", help="the script and its arguments")
-    command = [sys.executable, "-B", *parser.parse_args().script]
+    arguments = parser.parse_args()
+    command = [sys.executable, "-B", *arguments.script]
 
-    before = pieces_of(command)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        os.environ["COARSEN_CACHE"] = cache
-        after = pieces_of(["coarsen", "run", "--", *command])
+    before: list[dict[str, Piece]] = []
+    after: list[dict[str, Piece]] = []
+    for _ in range(arguments.pairs):
+        before.append(pieces_of(command))
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+            os.environ["COARSEN_CACHE"] = cache
+            after.append(pieces_of(["coarsen", "run", "--", *command]))
 
-    speedups = {name: before[name].microseconds / after[name].microseconds for name in before}
     print("| | µs before | after | speedup |\n|---|--:|--:|--:|")
-    for name, speedup in speedups.items():
-        print(f"| {name} | {before[name].microseconds:.1f} | {after[name].microseconds:.1f} | {speedup:.3f}x |")
-    print(f"| **geometric mean** | | | **{statistics.geometric_mean(speedups.values()):.3f}x** |")
-    if different := [name for name in before if before[name].digest != after[name].digest]:
+    speedups: list[float] = []
+    for name in before[0]:
+        times = [[run[name].microseconds for run in runs] for runs in (before, after)]
+        speedups.append(statistics.median(times[0]) / statistics.median(times[1]))
+        print(f"| {name} | {spread(times[0])} | {spread(times[1])} | {speedups[-1]:.3f}x |")
+    print(f"| **geometric mean** | | | **{statistics.geometric_mean(speedups):.3f}x** |")
+    if different := [name for name in before[0] if len({run[name].digest for run in before + after}) > 1]:
         sys.exit(f"other results: {', '.join(different)}")
 
 

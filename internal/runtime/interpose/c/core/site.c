@@ -90,8 +90,10 @@ static bool is_due(const struct site *site, uint32_t arm)
     return site->arms[arm].state == ARRIVED || site->arms[arm].state == LOADED;
 }
 
-bool await_order(struct site *site)
+void await_order(struct site *site)
 {
+    if (site->has_order)
+        return;
     hold();
     while (!site->order.serial && !helper_is_lost && !helper_is_late) {
         const struct timespec deadline = {site->deadline / SECOND, site->deadline % SECOND};
@@ -99,6 +101,12 @@ bool await_order(struct site *site)
             break;
         helper_is_late = pthread_cond_timedwait(&ordered, &lock, &deadline) && !site->order.serial;
     }
+    release();
+}
+
+bool lacks_arm(const struct site *site)
+{
+    hold();
     bool due = is_due(site, site->order.rest);
     for (uint32_t step = site->step; !due && !site->order.pause && step < site->order.step_count; step++)
         due = is_due(site, site->order.steps[step]);
@@ -300,6 +308,7 @@ static void take_order(struct site *site, const struct order_message *head)
     snprintf(site->reason, sizeof site->reason, "%s", (const char *)(head + 1));
     site->step = 0;
     site->reported = false;
+    site->has_order = true;
     helper_is_late = false;
     pthread_cond_broadcast(&ordered);
 }

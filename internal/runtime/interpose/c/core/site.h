@@ -71,6 +71,7 @@ struct site {
     struct order order;
     uint32_t step, in_flight, sample_count;
     bool reported;
+    _Atomic bool has_order;
     struct sample samples[MAX_STEPS];
     // reason is the helper's for resting on the original, and obstacle the last that kept a launch from its arm.
     char reason[400];
@@ -87,8 +88,10 @@ uint64_t new_id(void);
 struct site *open_site(struct question question, const char *kernel, const char *device, const struct iovec *arguments);
 
 // await_order returns once a site has its first order, which the helper sends at once unless the program is patient.
-// It reports whether that order wants an arm that has arrived and is not ready.
-bool await_order(struct site *site);
+void await_order(struct site *site);
+
+// lacks_arm reports whether the order wants an arm that has arrived and is not ready.
+bool lacks_arm(const struct site *site);
 
 // A turn is what one launch is to do. Its arm is ready, or is 0.
 struct turn {

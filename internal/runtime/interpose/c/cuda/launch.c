@@ -224,7 +224,9 @@ static CUresult launch_kernel(struct kernel *kernel, const struct launch *l)
 
     harvest(context, false);
     if (at) {
-        load_arrivals(context, (await_order(at->site) || settings.check) && !captured);
+        await_order(at->site);
+        if (arrivals != context->arrivals_seen)
+            load_arrivals(context, (settings.check || lacks_arm(at->site)) && !captured);
         if (settings.check && !captured)
             check_arms(kernel, at->site, l, arguments);
     }

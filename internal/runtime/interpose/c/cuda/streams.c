@@ -45,10 +45,13 @@ static void note_mine_done(struct context *context)
     }
 }
 
+// The legacy stream is never captured itself, so until another is, the driver need not be asked at each launch.
+static _Atomic bool has_captured;
+
 bool is_captured(CUstream stream)
 {
     int status;
-    return DRIVER(cuStreamIsCapturing)(stream, &status) || status;
+    return (stream != LEGACY_STREAM || has_captured) && (DRIVER(cuStreamIsCapturing)(stream, &status) || status);
 }
 
 // To ask a stream that is being captured would spoil the capture.
@@ -235,19 +238,21 @@ CUresult cuCtxSynchronize_v2(CUcontext handle)
         status; \
     })
 
+#define CAPTURING(call) ({ has_captured = true; GATED(NULL, call); })
+
 CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream) { return GATED(stream, DRIVER(cuGraphLaunch)(graph, stream)); }
 CUresult cuGraphLaunch_ptsz(CUgraphExec graph, CUstream stream) { return GATED(stream ? stream : PER_THREAD_STREAM, DRIVER(cuGraphLaunch_ptsz)(graph, stream)); }
-CUresult cuStreamBeginCapture_v2(CUstream stream, int mode) { return GATED(NULL, DRIVER(cuStreamBeginCapture_v2)(stream, mode)); }
-CUresult cuStreamBeginCapture_v2_ptsz(CUstream stream, int mode) { return GATED(NULL, DRIVER(cuStreamBeginCapture_v2_ptsz)(stream, mode)); }
+CUresult cuStreamBeginCapture_v2(CUstream stream, int mode) { return CAPTURING(DRIVER(cuStreamBeginCapture_v2)(stream, mode)); }
+CUresult cuStreamBeginCapture_v2_ptsz(CUstream stream, int mode) { return CAPTURING(DRIVER(cuStreamBeginCapture_v2_ptsz)(stream, mode)); }
 
 CUresult cuStreamBeginCaptureToGraph(CUstream stream, void *graph, const void *nodes, const void *edges, size_t count, int mode)
 {
-    return GATED(NULL, DRIVER(cuStreamBeginCaptureToGraph)(stream, graph, nodes, edges, count, mode));
+    return CAPTURING(DRIVER(cuStreamBeginCaptureToGraph)(stream, graph, nodes, edges, count, mode));
 }
 
 CUresult cuStreamBeginCaptureToGraph_ptsz(CUstream stream, void *graph, const void *nodes, const void *edges, size_t count, int mode)
 {
-    return GATED(NULL, DRIVER(cuStreamBeginCaptureToGraph_ptsz)(stream, graph, nodes, edges, count, mode));
+    return CAPTURING(DRIVER(cuStreamBeginCaptureToGraph_ptsz)(stream, graph, nodes, edges, count, mode));
 }
 
 CUresult cuGreenCtxCreate(void **green, void *resources, CUdevice device, unsigned flags)

@@ -39,7 +39,7 @@ static void load(const struct kernel *kernel, struct site *site, struct arm *arm
 void load_arrivals(struct context *context, bool due)
 {
     const unsigned count = arrivals;
-    if (count == context->arrivals_seen || (!(due && settings.patient) && now() < context->next_load))
+    if (!(due && settings.patient) && now() < context->next_load)
         return;
     if (!hold_idle(context, due)) {
         context->next_load = now() + RETRY;

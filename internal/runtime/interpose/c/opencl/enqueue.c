@@ -94,7 +94,8 @@ static const char *enqueue_variant(struct kernel *kernel, const struct plan *pla
 
 static cl_int enqueue_turn(struct kernel *kernel, struct plan *plan, const struct enqueue *e, const struct launch *launch, const struct coarsen_extent *original)
 {
-    if (await_order(plan->site))
+    await_order(plan->site);
+    if (lacks_arm(plan->site))
         build_arms(kernel, plan);
     const struct turn turn = take_turn(plan->site, original->grid, true);
     cl_event own = NULL, *event = e->event || !turn.timed ? e->event : &own;
