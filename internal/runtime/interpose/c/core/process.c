@@ -15,7 +15,7 @@
 #include "switch.h"
 
 struct settings settings;
-_Thread_local int depth_inside;
+OWN int depth_inside;
 
 static void read_settings(void)
 {

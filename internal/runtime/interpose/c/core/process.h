@@ -50,10 +50,13 @@ uint64_t now(void);
 // start_thread starts a detached thread that takes none of the program's signals.
 bool start_thread(void *(*run)(void *), void *argument);
 
+// OWN is for a variable of each thread. A preloaded library can reach those without a call.
+#define OWN _Thread_local __attribute__((tls_model("initial-exec")))
+
 // INSIDE marks the rest of a scope as the interposer's work. A signal handler that calls exit from there may have
 // interrupted the holder of a lock.
 #define INSIDE __attribute__((cleanup(leave))) const int inside = ++depth_inside
-extern _Thread_local int depth_inside __attribute__((tls_model("initial-exec")));
+extern OWN int depth_inside;
 static inline void leave(const int *depth) { depth_inside = *depth - 1; }
 
 // at_exit is atexit. Called once the driver is in use, it has the function run before the driver shuts down.

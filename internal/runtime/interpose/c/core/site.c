@@ -108,7 +108,7 @@ bool lacks_arm(const struct site *site)
 {
     hold();
     bool due = is_due(site, site->order.rest);
-    for (uint32_t step = site->step; !due && !site->order.pause && step < site->order.step_count; step++)
+    for (uint32_t step = site->step; !due && site->launches >= site->order.start && step < site->order.step_count; step++)
         due = is_due(site, site->order.steps[step]);
     release();
     return due;
@@ -138,8 +138,10 @@ static void report_and_release(struct site *site, uint32_t finished, bool closed
 static void release_or_report(struct site *site)
 {
     const struct order *order = &site->order;
-    const bool finished = order->serial && !site->reported && !order->pause && site->step == order->step_count && !site->in_flight;
+    const bool finished = order->serial && !site->reported && site->launches >= order->start && site->step == order->step_count && !site->in_flight;
     site->reported |= finished;
+    if (finished)
+        site->resting_until = UINT64_MAX;
     if (finished || site->sample_count == MAX_STEPS)
         report_and_release(site, finished ? order->serial : 0, false);
     else
@@ -150,14 +152,15 @@ static bool is_ready(const struct site *site, uint32_t arm) { return !arm || sit
 
 struct turn take_turn(struct site *site, const uint32_t grid[3], bool may_time)
 {
-    struct order *order = &site->order;
+    const uint32_t rest = site->rest;
+    struct turn turn = {site, site->launches++, (uint64_t)grid[0] * grid[1] * grid[2], is_ready(site, rest) ? rest : 0, false};
+    if (turn.launch < site->resting_until)
+        return turn;
+    const struct order *order = &site->order;
     hold();
-    struct turn turn = {site, site->launches++, (uint64_t)grid[0] * grid[1] * grid[2], is_ready(site, order->rest) ? order->rest : 0, false};
     while (site->step < order->step_count && site->arms[order->steps[site->step]].state == RETIRED)
         site->step++;
-    if (order->pause) {
-        order->pause--;
-    } else if (may_time && site->step < order->step_count && is_ready(site, order->steps[site->step])) {
+    if (may_time && turn.launch >= order->start && site->step < order->step_count && is_ready(site, order->steps[site->step])) {
         turn.arm = order->steps[site->step++];
         turn.timed = true;
         site->in_flight++;
@@ -208,12 +211,7 @@ void end_turn(const struct turn *turn, const struct coarsen_extent *original, co
     log_extent(site->kernel, original, site->arms[turn->arm].id, turn->arm && !obstacle ? NULL : reason);
 }
 
-void cancel_turn(const struct turn *turn)
-{
-    hold();
-    turn->site->launches--;
-    release();
-}
+void cancel_turn(const struct turn *turn) { turn->site->launches--; }
 
 void end_trial(const struct turn *turn, uint64_t nanoseconds)
 {
@@ -303,11 +301,14 @@ static void take_arm(struct site *site, char *message)
 
 static void take_order(struct site *site, const struct order_message *head)
 {
-    site->order = (struct order){head->pause, head->serial, head->rest, head->step_count, {0}};
+    site->order = (struct order){site->launches + head->pause, head->serial, head->rest, head->step_count, {0}};
     memcpy(site->order.steps, head->steps, sizeof head->steps);
     snprintf(site->reason, sizeof site->reason, "%s", (const char *)(head + 1));
     site->step = 0;
     site->reported = false;
+    site->rest = head->rest;
+    // The pause's last launch reports an order that has no steps.
+    site->resting_until = site->order.start - (head->pause > 0);
     site->has_order = true;
     helper_is_late = false;
     pthread_cond_broadcast(&ordered);
@@ -335,7 +336,7 @@ void lose_helper(void)
     helper_is_lost = true;
     for (struct site *site = sites; site; site = site->next) {
         site->order = (struct order){0};
-        site->step = 0;
+        site->rest = site->step = 0;
     }
     if (sites)
         pthread_cond_broadcast(&ordered);

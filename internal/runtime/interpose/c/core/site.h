@@ -47,9 +47,9 @@ struct arm {
     void *loaded;
 };
 
-// An order runs the arm `rest`, but for its steps: after `pause` launches, each of those arms is timed in turn.
+// An order runs the arm `rest`, but for its steps: from the launch `start` on, each of those arms is timed in turn.
 struct order {
-    uint64_t pause;
+    uint64_t start;
     uint32_t serial, rest, step_count;
     uint8_t steps[MAX_STEPS];
 };
@@ -66,12 +66,14 @@ struct site {
 
     // The rest is for site.c.
     struct site *next;
-    uint64_t id, deadline, launches;
-    _Atomic uint64_t variant_launches;
+    uint64_t id, deadline;
+    // Launches before resting_until run the arm `rest`, and take no lock.
+    _Atomic uint64_t launches, variant_launches, resting_until;
+    _Atomic uint32_t rest;
+    _Atomic bool has_order;
     struct order order;
     uint32_t step, in_flight, sample_count;
     bool reported;
-    _Atomic bool has_order;
     struct sample samples[MAX_STEPS];
     // reason is the helper's for resting on the original, and obstacle the last that kept a launch from its arm.
     char reason[400];
@@ -92,6 +94,9 @@ void await_order(struct site *site);
 
 // lacks_arm reports whether the order wants an arm that has arrived and is not ready.
 bool lacks_arm(const struct site *site);
+
+// is_resting reports whether the next launch will not be timed.
+static inline bool is_resting(const struct site *site) { return site->launches < site->resting_until; }
 
 // A turn is what one launch is to do. Its arm is ready, or is 0.
 struct turn {

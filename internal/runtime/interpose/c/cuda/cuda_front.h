@@ -191,6 +191,10 @@ const char *copy_attributes(const struct kernel *kernel, struct variant *variant
 void note_work(struct context *context, CUstream stream);
 // is_captured counts a stream that cannot be asked as captured.
 bool is_captured(CUstream stream);
+// has_captured is set once any stream of the process has been.
+extern _Atomic bool has_captured;
+// is_in_context reports whether a stream is the context's. A kernel handle runs in its stream's, whichever is current.
+bool is_in_context(const struct context *context, CUstream stream);
 // hold_idle takes the gate alone at a time when nothing runs in the context, and reports whether it has. It waits for one
 // if asked to, for as long as the program can spare.
 bool hold_idle(struct context *context, bool wait);

@@ -2,7 +2,7 @@
 #define _GNU_SOURCE
 #include "cuda_front.h"
 
-enum { BUCKETS = 4093 };
+enum { BUCKETS = 4093, REMEMBERED = 13 };
 // The driver tells a kernel's library from this version on.
 enum { OLDEST_DRIVER = 12050 };
 
@@ -18,12 +18,25 @@ static struct kernel **slot(const struct context *context, void *handle)
     return at;
 }
 
+// forgotten counts the times that records have left the table.
+static _Atomic unsigned forgotten;
+
+// Each thread remembers its latest answers, and so takes no lock for them.
 struct kernel *known_kernel(const struct context *context, void *handle)
 {
+    static OWN struct answer {
+        const struct context *context;
+        void *handle;
+        struct kernel *kernel;
+        unsigned forgotten;
+    } answers[REMEMBERED];
+    struct answer *a = &answers[(uintptr_t)handle % REMEMBERED];
+    if (a->kernel && a->handle == handle && a->context == context && a->forgotten == forgotten)
+        return a->kernel;
     pthread_mutex_lock(&lock);
-    struct kernel *kernel = *slot(context, handle);
+    *a = (struct answer){context, handle, *slot(context, handle), forgotten};
     pthread_mutex_unlock(&lock);
-    return kernel;
+    return a->kernel;
 }
 
 static bool read_parameters(struct kernel *kernel)
@@ -113,6 +126,7 @@ static struct kernel *take_kernels(struct context *context, const struct image *
     pthread_rwlock_rdlock(&context->gate);
     pthread_mutex_lock(&context->lock);
     pthread_mutex_lock(&lock);
+    forgotten++;
     for (struct kernel **at = &context->kernels, *kernel; (kernel = *at);) {
         if (!image || kernel->image == image) {
             *slot(context, kernel->handle) = kernel->next_in_bucket;

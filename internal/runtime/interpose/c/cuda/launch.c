@@ -125,20 +125,19 @@ static struct site *new_site(const struct kernel *kernel, const struct launch *l
     return open_site(question, kernel->name, context->device_name, values);
 }
 
-// find_site opens the site at the first launch of its class. It returns NULL if there are too many.
-static struct kernel_site *find_site(struct kernel *kernel, const struct launch *l, bool cooperative, void **arguments)
+// add_site opens the site at the first launch of its class. It returns NULL if there are too many.
+static struct kernel_site *add_site(struct kernel *kernel, const struct launch *l, const struct class *class, void **arguments)
 {
-    const struct class class = {class_of(&l->extent), cooperative};
-    struct kernel_site *found = known_site(kernel, &class);
-    if (found || kernel->site_count == MAX_SITES)
-        return found;
+    if (kernel->site_count == MAX_SITES)
+        return NULL;
+    struct kernel_site *found;
     struct context *context = kernel->context;
     struct site *site;
     pthread_rwlock_rdlock(&context->gate);
     pthread_mutex_lock(&context->lock);
-    if (!(found = known_site(kernel, &class)) && kernel->site_count < MAX_SITES && (site = new_site(kernel, l, cooperative, arguments))) {
+    if (!(found = known_site(kernel, class)) && kernel->site_count < MAX_SITES && (site = new_site(kernel, l, class->cooperative, arguments))) {
         found = &kernel->sites[kernel->site_count];
-        found->class = class;
+        found->class = *class;
         found->site = site;
         kernel->site_count++;
     }
@@ -162,9 +161,9 @@ static const char *obstacle_to(const struct kernel *kernel, const struct kernel_
 }
 
 // launch_turn is called with the gate shared.
-static CUresult launch_turn(const struct kernel *kernel, struct kernel_site *at, const struct launch *l, void **arguments, bool captured)
+static CUresult launch_turn(const struct kernel *kernel, struct kernel_site *at, const struct launch *l, void **arguments, bool may_time)
 {
-    const struct turn turn = take_turn(at->site, l->extent.grid, !captured);
+    const struct turn turn = take_turn(at->site, l->extent.grid, may_time);
     struct arm *arm = &at->site->arms[turn.arm];
     struct coarsen_extent extent;
     const char *obstacle = turn.arm ? obstacle_to(kernel, at, &turn, l, &extent) : NULL;
@@ -192,13 +191,6 @@ static CUresult launch_turn(const struct kernel *kernel, struct kernel_site *at,
     return status;
 }
 
-// A kernel handle runs in its stream's context, whichever is current.
-static bool is_in_context(const struct context *context, CUstream stream)
-{
-    CUcontext owner;
-    return stream == LEGACY_STREAM || stream == PER_THREAD_STREAM || (!DRIVER(cuStreamGetCtx)(stream, &owner) && owner == context->handle);
-}
-
 // screen returns why a launch gets no site, or NULL.
 static const char *screen(const struct kernel *kernel, const struct launch *l, void **arguments, uint32_t *cooperative)
 {
@@ -217,10 +209,13 @@ static CUresult launch_kernel(struct kernel *kernel, const struct launch *l)
     void *arguments[kernel->parameter_count + 1];
     uint32_t cooperative = l->form == COOPERATIVE;
     const char *reason = screen(kernel, l, arguments, &cooperative);
-    const bool captured = !reason && is_captured(l->stream);
+    const struct class class = {class_of(&l->extent), cooperative};
+    struct kernel_site *at = reason ? NULL : known_site(kernel, &class);
+    // A settled launch spares itself this question to the driver.
+    const bool asked = !reason && (has_captured || !at || !is_resting(at->site)), captured = asked && is_captured(l->stream);
     if (captured && !settings.graphs)
         reason = "it is captured into a graph";
-    struct kernel_site *at = reason ? NULL : find_site(kernel, l, cooperative, arguments);
+    at = reason ? NULL : at ?: add_site(kernel, l, &class, arguments);
 
     harvest(context, false);
     if (at) {
@@ -231,7 +226,7 @@ static CUresult launch_kernel(struct kernel *kernel, const struct launch *l)
             check_arms(kernel, at->site, l, arguments);
     }
     pthread_rwlock_rdlock(&context->gate);
-    const CUresult status = at ? launch_turn(kernel, at, l, arguments, captured) : launch_as_given(l);
+    const CUresult status = at ? launch_turn(kernel, at, l, arguments, asked && !captured) : launch_as_given(l);
     note_work(context, l->stream);
     pthread_rwlock_unlock(&context->gate);
     if (!at && !status)

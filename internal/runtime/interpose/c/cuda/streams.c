@@ -14,7 +14,7 @@ struct stream {
 };
 
 // The context and the epoch in which this thread's default stream is among the unseen ones.
-static _Thread_local struct {
+static OWN struct {
     uint64_t context;
     unsigned epoch;
 } mine;
@@ -45,13 +45,32 @@ static void note_mine_done(struct context *context)
     }
 }
 
-// The legacy stream is never captured itself, so until another is, the driver need not be asked at each launch.
-static _Atomic bool has_captured;
+_Atomic bool has_captured;
 
 bool is_captured(CUstream stream)
 {
     int status;
-    return (stream != LEGACY_STREAM || has_captured) && (DRIVER(cuStreamIsCapturing)(stream, &status) || status);
+    return DRIVER(cuStreamIsCapturing)(stream, &status) || status;
+}
+
+// destroyed counts streams, whose handles may then serve others.
+static _Atomic unsigned destroyed;
+
+bool is_in_context(const struct context *context, CUstream stream)
+{
+    static OWN struct {
+        CUstream stream;
+        uint64_t context;
+        unsigned destroyed;
+    } last;
+    const unsigned count = destroyed;
+    if (stream == LEGACY_STREAM || stream == PER_THREAD_STREAM || (last.stream == stream && last.context == context->id && last.destroyed == count))
+        return true;
+    CUcontext owner;
+    if (DRIVER(cuStreamGetCtx)(stream, &owner) || owner != context->handle)
+        return false;
+    last = (__typeof__(last)){stream, context->id, count};
+    return true;
 }
 
 // To ask a stream that is being captured would spoil the capture.
@@ -146,6 +165,7 @@ CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned flags, int priori
 static void forget_stream(CUstream handle)
 {
     INSIDE;
+    destroyed++;
     FOR_CONTEXTS(context)
     {
         pthread_rwlock_rdlock(&context->gate);
