@@ -15,8 +15,8 @@ import (
 type Selector func(*kernels.Workload, *transform.Plan) []transform.Config
 
 // Candidates selects the configs that a model chooses among.
-func Candidates(_ *kernels.Workload, plan *transform.Plan) []transform.Config {
-	return plan.Candidates()
+func Candidates(w *kernels.Workload, plan *transform.Plan) []transform.Config {
+	return plan.CandidatesAt(w.Launch)
 }
 
 // Sweep selects the unpruned superset of the candidates.

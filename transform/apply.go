@@ -56,7 +56,7 @@ func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err err
 	}
 	v := &Variant{Config: c, Geometry: geometry, Entry: name}
 	if !c.Nested() {
-		v.definition = p.body(c, geometry, name, after).variantEntry().String()
+		v.definition = p.body(c, p.hostTiers(c), geometry, name, after).variantEntry().String()
 		v.PTX, v.hash = module.With(map[*ptx.Function]string{original: v.definition}), digest(v.definition)
 		return v, nil
 	}

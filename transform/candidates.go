@@ -18,7 +18,7 @@ func (p *Plan) Sweep() []Config {
 		return p.launchConfigs()
 	}
 	var configs []Config
-	for c := range p.shapes() {
+	for c := range p.shapes(anyGrid) {
 		configs = append(configs, c)
 		for _, c.Lowering = range p.otherLowerings(c) {
 			configs = append(configs, c)
@@ -27,8 +27,11 @@ func (p *Plan) Sweep() []Config {
 	return configs
 }
 
-// shapes yields the legal configs of the search with the lowering Auto.
-func (p *Plan) shapes() iter.Seq2[Config, Geometry] {
+// anyGrid extends in every dimension.
+var anyGrid = kernels.Dim3{2, 2, 2}
+
+// shapes yields the legal configs of the search for a grid, with the lowering Auto.
+func (p *Plan) shapes(grid kernels.Dim3) iter.Seq2[Config, Geometry] {
 	return func(yield func(Config, Geometry) bool) {
 		if len(p.kernel().Refusals()) > 0 {
 			return
@@ -38,9 +41,9 @@ func (p *Plan) shapes() iter.Seq2[Config, Geometry] {
 			all = p.regroupings
 		}
 		size, seen := p.kernel().Graph().Size(), map[Config]bool{}
-		for _, c := range all() {
+		for _, c := range append(all(p.dimensions(grid)), neutral) {
 			tooLarge := c.Copies() > 2 && c.Copies()*size > maxSweptInstructions
-			if seen[c] || tooLarge || c.Copies() == 1 && c.Workgroup == p.block() {
+			if seen[c] || tooLarge || c.Copies() == 1 && c.Workgroup == p.block() || c == neutral && !sparing.Of(p.kernel()) {
 				continue
 			}
 			seen[c] = true
@@ -78,11 +81,11 @@ func (p *Plan) otherLowerings(c Config) (lowerings []Lowering) {
 	return lowerings
 }
 
-// dimensions returns the dimensions in which the launch may extend.
-func (p *Plan) dimensions() (used []int) {
+// dimensions returns those in which a launch extends, and which the kernel can tell apart.
+func (p *Plan) dimensions(grid kernels.Dim3) (used []int) {
 	reads := estimates.Of(p.kernel()).Reads
 	for d, size := range p.block() {
-		if size > 1 || reads.On(facts.BlockX<<d) {
+		if size > 1 || grid[d] > 1 && reads.On(facts.BlockX<<d) {
 			used = append(used, d)
 		}
 	}
@@ -149,8 +152,7 @@ func withStrides(c Config, block kernels.Dim3, apart ...int) []Config {
 }
 
 // regroupings returns the search for a kernel whose threads may leave their blocks.
-func (p *Plan) regroupings() (configs []Config) {
-	used := p.dimensions()
+func (p *Plan) regroupings(used []int) (configs []Config) {
 	for _, workgroup := range workgroups[len(used)-1] {
 		for _, factor := range product(factors[len(used)-1]) {
 			c := neutral
@@ -175,8 +177,7 @@ func (p *Plan) threadFactors() []kernels.Dim3 {
 }
 
 // blockwise returns the search for a kernel whose threads must stay in their blocks.
-func (p *Plan) blockwise() (configs []Config) {
-	used := p.dimensions()
+func (p *Plan) blockwise(used []int) (configs []Config) {
 	for _, factor := range p.threadFactors() {
 		c, block := neutral, p.block()
 		c.Factor = factor

@@ -53,7 +53,7 @@ const maxCopies = 64
 
 var ones = kernels.Dim3{1, 1, 1}
 
-// neutral is the config to which the parts of an ID are added.
+// neutral is t1, which keeps the author's launch and only improves the code. The parts of an ID are added to it.
 var neutral = Config{Factor: ones, Stride: ones, Blocks: ones, Pack: 1}
 
 // Copies returns the number of original threads that one thread runs.
@@ -92,8 +92,6 @@ func (c Config) check() error {
 		return fmt.Errorf("blocks can be packed or merged, but not both")
 	case c.Lowering > Serial || c.Lowering != Auto && c.Copies() == 1:
 		return fmt.Errorf("a lowering is agree or serial, and needs a factor")
-	case c == neutral:
-		return fmt.Errorf("it changes nothing; use original")
 	case c.Nested() && c != nestedConfig(c.Launches):
 		return fmt.Errorf("a config changes a kernel's threads or its launches, but not both; c coarsens the merged child")
 	}

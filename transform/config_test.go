@@ -88,7 +88,6 @@ func TestConfigErrorsSayWhatIsWrong(t *testing.T) {
 		"w64-p2":          "blocks cannot also merge",
 		"p2-b2":           "packed or merged, but not both",
 		"w64-agree":       "needs a factor",
-		"t1":              "it changes nothing; use original",
 		"f4":              "did you mean t4?",
 		"w128-t4":         "did you mean w128-f4?",
 		"t4-b2":           "did you mean b2-t4?",
@@ -114,7 +113,6 @@ func TestConfigsThatAreMalformedAreRefused(t *testing.T) {
 		"no pack":            {Factor: two, Stride: ones, Blocks: ones},
 		"a flat workgroup":   {Workgroup: kernels.Dim3{32, 0, 1}, Factor: two, Stride: ones, Blocks: ones, Pack: 1},
 		"no such lowering":   {Factor: two, Stride: ones, Blocks: ones, Pack: 1, Lowering: Serial + 1},
-		"nothing is changed": neutral,
 	} {
 		if _, err := plan.Apply(c); !errors.As(err, new(Refusal)) {
 			t.Errorf("%s: got %v, want a refusal", name, err)

@@ -21,6 +21,9 @@ func (c Config) ID() string {
 	if c == Original {
 		return "original"
 	}
+	if c == neutral {
+		return "t1"
+	}
 	parts := c.Launches.parts()
 	add := func(letter string, d kernels.Dim3) {
 		if d != ones {
@@ -110,6 +113,9 @@ func (c *Config) set(letter byte, d kernels.Dim3) {
 func (c Config) Describe() string {
 	if c == Original {
 		return "the kernel as its author launches it"
+	}
+	if c == neutral {
+		return "the author's launch, with fewer waits for memory"
 	}
 	parts := c.Launches.describe()
 	if c.regroups() {

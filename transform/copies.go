@@ -3,6 +3,7 @@ package transform
 import (
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
+	"github.com/coarsen/coarsen/transform/internal/aliasing"
 )
 
 // axes is a set of dimensions, x being bit 0.
@@ -68,6 +69,16 @@ func (cs *copies) axes(depends facts.Depends) (along axes) {
 		}
 	}
 	return along
+}
+
+// sharing returns the copies that have c's slot.
+func (cs *copies) sharing(along axes, c int) (set aliasing.Copies) {
+	for other, slot := range cs.slot[along] {
+		if slot == cs.slot[along][c] {
+			set |= 1 << other
+		}
+	}
+	return set
 }
 
 // leads reports whether c is the first copy of its slot.

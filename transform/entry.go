@@ -20,7 +20,7 @@ func (u *unit) emit() *ptx.Function {
 // own parameters.
 func (u *unit) variantEntry() *ptx.Function {
 	original, entry := u.plan.kernel().Source().Entry(), u.emit()
-	entry.Linkage, entry.Params, entry.Attributes = original.Linkage, slices.Clone(original.Params), u.plan.attributes(u.geometry.Block)
+	entry.Linkage, entry.Params, entry.Attributes = original.Linkage, slices.Clone(original.Params), u.attributes()
 	for d := range 3 {
 		entry.Params = append(entry.Params, &ptx.Variable{Name: gridParameter(u.entry, d), Space: ptx.Param, Type: ptx.U32})
 	}
@@ -29,15 +29,53 @@ func (u *unit) variantEntry() *ptx.Function {
 
 func gridParameter(entry string, d int) string { return entry + "_grid_" + "xyz"[d:d+1] }
 
-// attributes makes a launch with the wrong block fail, and makes ptxas fit the
-// registers to the right one.
-func (p *Plan) attributes(block kernels.Dim3) []ptx.Attribute {
+// attributes makes a launch with the wrong block fail, and makes ptxas fit the registers to the right one.
+func (u *unit) attributes() []ptx.Attribute {
+	p, block := u.plan, u.geometry.Block
 	attributes := []ptx.Attribute{{Name: "reqntid", Values: []int{int(block[0]), int(block[1]), int(block[2])}}}
 	if p.kernel().Needs().Resident {
 		// As many blocks must fit a multiprocessor as could of the original.
 		warps := (int(p.block().Count()) + gpu.WarpSize - 1) / gpu.WarpSize
 		limits := gpu.LimitsOf(p.kernel().Source().Module().Target.SM)
 		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{min(limits.MaxWarpsPerSM/warps, limits.MaxBlocksPerSM)}})
+	} else if most := p.authorsRegisters() * u.config.Copies(); most > 0 && most < mostRegisters(block) {
+		attributes = append(attributes, ptx.Attribute{Name: "maxnreg", Values: []int{most}})
 	}
 	return attributes
+}
+
+// authorsRegisters returns the most registers that the author allows a thread, in so many words or by asking for several
+// blocks on a multiprocessor. Each copy may have as many. It is 0 if there is no such limit.
+func (p *Plan) authorsRegisters() int {
+	entry := p.kernel().Source().Entry()
+	if most, ok := entry.Attribute("maxnreg"); ok && len(most) == 1 {
+		return most[0]
+	}
+	blocks, ok := entry.Attribute("minnctapersm")
+	sizes, bounded := entry.Attribute("reqntid")
+	if !bounded {
+		sizes, bounded = entry.Attribute("maxntid")
+	}
+	if !ok || !bounded || len(blocks) != 1 {
+		return 0
+	}
+	threads := 1
+	for _, size := range sizes {
+		threads *= size
+	}
+	threads = blocks[0] * ((threads + gpu.WarpSize - 1) / gpu.WarpSize * gpu.WarpSize)
+	if threads <= 0 || threads > gpu.LimitsOf(p.kernel().Source().Module().Target.SM).MaxWarpsPerSM*gpu.WarpSize {
+		return 0 // ptxas ignores a wish that no GPU can grant
+	}
+	return gpu.RegistersPerSM / threads / registerUnit * registerUnit
+}
+
+// registerUnit is the step in which a thread is given registers.
+const registerUnit = 8
+
+// mostRegisters returns those that a thread of a block can have. Each quarter of a multiprocessor holds whole warps.
+func mostRegisters(block kernels.Dim3) int {
+	const quarters = 4 * gpu.WarpSize
+	threads := (int(block.Count()) + quarters - 1) / quarters * quarters
+	return min(gpu.MaxRegistersPerThread, gpu.RegistersPerSM/threads/registerUnit*registerUnit)
 }

@@ -64,11 +64,9 @@ func restOfTrip(entries []*ir.Block, member map[*ir.Block]bool) []*ir.Block {
 			}
 		}
 	}
-	slices.SortFunc(rest, byID)
+	slices.SortFunc(rest, ir.ByID)
 	return rest
 }
-
-func byID(x, y *ir.Block) int { return x.ID - y.ID }
 
 // affordable reports whether blocks may be copied, and then takes them from the budget. Threads that wait for each
 // other must come to one and the same instruction.
@@ -182,7 +180,7 @@ func cycles(blocks []*ir.Block) (groups [][]*ir.Block) {
 			}
 		}
 		if lowest == number[b] {
-			group := slices.SortedFunc(slices.Values(stack[first:]), byID)
+			group := slices.SortedFunc(slices.Values(stack[first:]), ir.ByID)
 			for _, done := range group {
 				open[done] = false
 			}

@@ -8,18 +8,19 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
 )
 
-// hide keeps ptxas from knowing the operands that mark_approximations marked Hidden. Each is combined with a zero that
-// only the GPU knows: the top bit of its number of SMs.
+// unknownZero returns a zero that only the GPU knows: the top bit of its number of SMs.
+func unknownZero(at ir.Builder, width uint8) ptx.Operand {
+	return resize(at, ptx.U32, at.Value(32, ptx.Shr, ir.Mods{mod.U32}, at.Copy(32, ptx.SMCount.Operand()), ptx.Int(31)), width)
+}
+
+// hide keeps ptxas from knowing the operands that mark_approximations marked Hidden. Each is combined with an unknownZero.
 func hide(u *unit) bool {
 	f := u.f
 	start := f.At(&ir.Block{})
 	zeros := map[uint8]ptx.Operand{}
 	zero := func(width uint8) ptx.Operand {
-		if len(zeros) == 0 {
-			zeros[32] = start.Value(32, ptx.Shr, ir.Mods{mod.U32}, start.Copy(32, ptx.SMCount.Operand()), ptx.Int(31))
-		}
 		if _, ok := zeros[width]; !ok {
-			zeros[width] = start.Value(width, ptx.Cvt, ir.Mods{ir.Integer(width, false), mod.U32}, zeros[32])
+			zeros[width] = unknownZero(start, width)
 		}
 		return zeros[width]
 	}

@@ -1,5 +1,7 @@
 package transform
 
+import "github.com/coarsen/coarsen/internal/compiler/ptx"
+
 func hasVersions(u *unit) bool { return len(u.fallbacks) > 0 }
 
 // joinVersions makes one function of a version and its fallbacks. It tests the launch for the assumptions of each in
@@ -9,7 +11,16 @@ func joinVersions(u *unit) bool {
 	test, version := out.NewBlock(), u
 	for _, fallback := range u.fallbacks {
 		next := out.NewBlock()
-		test.Branch(version.algebra.Test(out.At(test)), out.Absorb(version.f), next)
+		at := out.At(test)
+		holds := version.algebra.Test(at)
+		if version.tier.assumesDense {
+			isDense, _ := denseForms.Of(u.plan.kernel()).test(at, u.plan.block(), u.entry)
+			holds = at.And(holds, isDense)
+		}
+		if holds.Kind == ptx.None {
+			holds = at.Constant(1, 1)
+		}
+		test.Branch(holds, out.Absorb(version.f), next)
 		test, version = next, fallback
 	}
 	test.Jump(out.Absorb(version.f))

@@ -1,13 +1,13 @@
 package transform
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
+	"github.com/coarsen/coarsen/transform/internal/aliasing"
 )
 
 // lower applies one mapping. Afterwards each thread does the work of all its
@@ -25,7 +25,7 @@ func lower(u *unit) bool {
 		divergence: g.Divergence(m.varying(), m.from), module: u.plan.kernel().Source().Module(),
 		first:  slices.Repeat([]ptx.Reg{unassigned}, len(g.Widths)),
 		blocks: map[modeBlock]*ir.Block{}, bodies: map[bodyKey]*serialBody{},
-		cloneBudget: cloneBudget * g.Size(), siblings: map[*ptx.Instruction]*ptx.Instruction{},
+		cloneBudget: cloneBudget * g.Size(), copiesOf: map[*ptx.Instruction]aliasing.Copies{},
 	}
 	l.cloneVariables()
 	entry := l.out.NewBlock()
@@ -35,7 +35,7 @@ func lower(u *unit) bool {
 		l.pending[i]()
 	}
 	l.out.ToSSA()
-	u.f, u.siblings = l.out, l.siblings
+	u.f, u.copiesOf = l.out, l.copiesOf
 	return true
 }
 
@@ -58,7 +58,7 @@ type lowerer struct {
 	blocks map[modeBlock]*ir.Block
 	// pending writes the blocks that have been asked for.
 	pending  []func()
-	siblings map[*ptx.Instruction]*ptx.Instruction
+	copiesOf map[*ptx.Instruction]aliasing.Copies
 
 	masks       masks
 	bodies      map[bodyKey]*serialBody
@@ -181,7 +181,6 @@ func (l *lowerer) interleave(at ir.Builder, run []*ptx.Instruction, in mode) {
 		along[i] = l.copies.axes(l.g.Of(instr))
 		all |= along[i]
 	}
-	var eldest *ptx.Instruction
 	for _, c := range l.copies.distinct[all] {
 		for i, instr := range run {
 			if !l.copies.leads(along[i], c) {
@@ -192,9 +191,8 @@ func (l *lowerer) interleave(at ir.Builder, run []*ptx.Instruction, in mode) {
 				guard(at, out, l.active(along[i], c))
 			}
 			at.Append(out)
-			if len(run) == 1 && out.Op == ptx.St {
-				eldest = cmp.Or(eldest, out)
-				l.siblings[out] = eldest
+			if out.Op == ptx.Ld || out.Op == ptx.St {
+				l.copiesOf[out] = l.copies.sharing(along[i], c)
 			}
 		}
 	}

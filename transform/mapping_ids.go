@@ -76,7 +76,12 @@ func (m *mapping) gridSize(b ir.Builder, d int) ptx.Operand {
 	if m.level == threadLevel {
 		return ptx.GridSize.In(d)
 	}
-	return b.Value(32, ptx.Ld, ir.Mods{mod.Param, mod.U32}, ptx.Address(ptx.Symbol(gridParameter(m.entry, d)), 0))
+	return originalGridSize(b, m.entry, d)
+}
+
+// originalGridSize reads the argument of a variant that holds the original %nctaid.
+func originalGridSize(b ir.Builder, entry string, d int) ptx.Operand {
+	return b.Value(32, ptx.Ld, ir.Mods{mod.Param, mod.U32}, ptx.Address(ptx.Symbol(gridParameter(entry, d)), 0))
 }
 
 // sharedIndex returns which clone of shared memory belongs to a copy.

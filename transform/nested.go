@@ -62,7 +62,7 @@ func (p *Plan) writeNest(c Config, geometry Geometry, name string, after observe
 			u = planOf(m).newUnit(entry, after)
 			u.geometry, u.entry = geometry, entry
 		} else {
-			u = planOf(m).body(c, geometry, entry, after)
+			u = planOf(m).body(c, planOf(m).tiers(c), geometry, entry, after)
 		}
 		u.nested = &nestedEntry{merger: n, member: m}
 		return u
@@ -93,7 +93,7 @@ func (p *Plan) writeNest(c Config, geometry Geometry, name string, after observe
 // block that the original child takes.
 func (u *unit) childEntry(params []*ptx.Variable) *ptx.Function {
 	entry, child := u.emit(), u.nested.member
-	entry.Params, entry.Attributes = params, u.plan.attributes(u.geometry.Block)
+	entry.Params, entry.Attributes = params, u.attributes()
 	if child.Shape().AnyBlock {
 		entry.Attributes = []ptx.Attribute{{Name: "maxntid", Values: []int{nest.MostThreads(child.Source().Entry())}}}
 	}

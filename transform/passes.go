@@ -40,6 +40,7 @@ var passes = []pass{
 	{name: "split_carries", stage: perKernel, run: splitCarries, needs: private},
 	{name: "drop_variables", stage: perKernel, run: dropVariables, needs: private},
 
+	{name: "assume_dense", stage: beforeMappings, run: assumeDense, when: assumesDense, needs: analysed, spoils: evaluated | simplified},
 	{name: "unroll", stage: beforeMappings, run: unroll, when: interleaves, needs: analysed, gives: private, spoils: evaluated | simplified},
 
 	{name: "predicate", stage: perMapping, run: predicate, when: predicates, needs: analysed, gives: private, spoils: evaluated | simplified},
@@ -47,8 +48,9 @@ var passes = []pass{
 
 	{name: "simplify", stage: afterMappings, run: simplify, needs: inSSA | private, gives: evaluated | simplified},
 	{name: "inductions", stage: afterMappings, run: mergeInductions, when: interleaves, needs: private | simplified, spoils: simplified, again: 2},
-	{name: "reuse", stage: afterMappings, run: reuseLoads, when: interleaves, needs: private | simplified, spoils: simplified},
-	{name: "vectorise", stage: afterMappings, run: vectorise, when: interleaves, needs: private | simplified},
+	{name: "reuse", stage: afterMappings, run: reuseLoads, when: isOptimised, needs: private | simplified, spoils: simplified},
+	{name: "spare_memory", stage: afterMappings, run: spareMemory, when: isOptimised, needs: private | simplified, spoils: simplified},
+	{name: "vectorise", stage: afterMappings, run: vectorise, when: isOptimised, needs: private | simplified},
 	{name: "divide", stage: afterMappings, run: divideByConstants, needs: private | simplified, spoils: simplified},
 
 	{name: "join_versions", stage: perEntry, run: joinVersions, when: hasVersions, needs: private | evaluated, spoils: evaluated | simplified},
@@ -75,8 +77,11 @@ var passOrder = []struct{ first, then, because string }{
 	{"unroll", "predicate", "no region with a loop is predicated"},
 	{"predicate", "lower", "a predicated region needs no serial body"},
 	{"lower", "simplify", "the algebra takes the ids to be those of the variant's block"},
-	{"lower", "vectorise", "it notes which stores are copies of one, and so may pass each other"},
+	{"lower", "vectorise", "it notes the copies of each access, as those of different copies may pass each other"},
 	{"inductions", "reuse", "loads in a loop have one base only once the copies share a pointer"},
+	{"reuse", "spare_memory", "a load that is left stands for all the copies that need it"},
+	{"spare_memory", "vectorise", "the loads and stores that it brings together may be joined, and it takes no vector apart"},
+	{"assume_dense", "unroll", "it starts from the kernel as it was analysed"},
 	{"reuse", "vectorise", "a load that repeats an element of a vector is no longer recognised"},
 	{"simplify", "divide", "the algebra follows a division, but not the multiplication that replaces it"},
 	{"vectorise", "join_versions", "it assumes alignments, which the launch must be tested for"},

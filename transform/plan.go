@@ -16,7 +16,7 @@ import (
 
 // EngineVersion changes whenever the engine may write another variant for the
 // same kernel and config.
-const EngineVersion = 2
+const EngineVersion = 3
 
 // Plan is a kernel analysed for one block shape. It is safe for concurrent use.
 type Plan analysis.Kernel

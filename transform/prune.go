@@ -9,6 +9,7 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/kernels"
 )
 
 const (
@@ -25,7 +26,14 @@ const (
 
 // Candidates returns the configs that are worth predicting or measuring, Original
 // aside: the part of the Sweep that is most likely to hold the fastest.
-func (p *Plan) Candidates() []Config {
+func (p *Plan) Candidates() []Config { return p.candidates(anyGrid) }
+
+// CandidatesAt is Candidates for one launch. It spends none of them on a dimension y or z in which that is flat.
+func (p *Plan) CandidatesAt(launch kernels.Launch) []Config {
+	return p.candidates(kernels.Dim3{anyGrid[0], launch.Grid[1], launch.Grid[2]})
+}
+
+func (p *Plan) candidates(grid kernels.Dim3) []Config {
 	if len(p.kernel().Refusals()) > 0 {
 		return nil
 	}
@@ -34,7 +42,7 @@ func (p *Plan) Candidates() []Config {
 	}
 	var configs []Config
 	handicaps, loads, code, crosswise := map[Config]float64{}, p.loads(), p.code(), p.crosswise()
-	for c, geometry := range p.shapes() {
+	for c, geometry := range p.shapes(grid) {
 		handicap := p.handicap(c, geometry, loads, crosswise)
 		if c.Copies() > 2 && code.bulk(c) > maxBulk {
 			handicap += 2*hopeless + float64(c.Copies())

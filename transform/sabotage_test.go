@@ -41,6 +41,9 @@ var sabotages = []sabotage{
 	{"a load is reused across a store", "passes/reuse", "", "t2", "reuse", reuseAcrossStores, errMismatch},
 	{"a vector is stored backwards", "passes/vectorise", "", "t4", "vectorise", reverseVectors, errMismatch},
 	{"alignment is assumed but not tested", "sabotage", "shifted", "t4", "divide", forgetAssumptions, emulate.Misaligned},
+	{"overlap is not tested for", "passes/spare_memory", "", "t1", "spare_memory", passEveryTest, errMismatch},
+	{"a loop is taken to run once", "passes/assume_dense", "longer", "t4", "divide", forgetDensity, errMismatch},
+	{"a stride is taken to be an element's size", "passes/assume_dense", "strided", "t4", "divide", forgetDensity, errMismatch},
 	{"a reciprocal is too small", "passes/divide", "", "p2", "divide", shrinkReciprocals, errMismatch},
 	{"a loop never ends", "passes/unroll", "", "t2", "unroll", loopForEver, emulate.StepLimit},
 	{"copies share a register", "passes/vectorise", "", "t4", "lower", shareLoadResults, errMalformed},
@@ -168,6 +171,16 @@ func reverseVectors(u *unit) {
 }
 
 func forgetAssumptions(u *unit) { u.algebra = algebra.New(u.f, algebra.Options{}) }
+
+func forgetDensity(u *unit) { u.tier.assumesDense = false }
+
+func passEveryTest(u *unit) {
+	for _, in := range instructions(u.f, ptx.Setp) {
+		if in.Has(mod.U64) {
+			in.Mods, in.Args[2] = ir.Mods{mod.Eq, mod.U64}, in.Args[1]
+		}
+	}
+}
 
 func shrinkReciprocals(u *unit) {
 	for _, in := range instructions(u.f, ptx.Mul) {

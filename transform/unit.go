@@ -9,6 +9,7 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform/internal/algebra"
+	"github.com/coarsen/coarsen/transform/internal/aliasing"
 )
 
 // unit is one function on its way through the passes.
@@ -36,8 +37,10 @@ type unit struct {
 	graph *facts.Graph
 	// algebra has the values of f's integers, and what was assumed to find them, if evaluated holds.
 	algebra *algebra.Algebra
-	// siblings maps each store that lower made for a copy to the first copy's. Their order does not matter.
-	siblings map[*ptx.Instruction]*ptx.Instruction
+	// copiesOf holds the copies that each load and store is made for, as far as lower knows them.
+	copiesOf map[*ptx.Instruction]aliasing.Copies
+	// sparedRegions counts those that spareMemory gave a second version.
+	sparedRegions int
 
 	// fallbacks are the versions that run if the assumptions of this one do not hold, in order.
 	fallbacks []*unit
@@ -71,7 +74,7 @@ type observer func(pass string, u *unit, changed bool)
 // newUnit returns the plan's kernel, ready for the passes of a config.
 func (p *Plan) newUnit(name string, after observer) *unit {
 	g := p.kernel().Graph()
-	return &unit{name: name, f: g.Func, holds: inSSA | analysed, after: after, plan: p, graph: g}
+	return &unit{name: name, f: g.Func, holds: inSSA | analysed, after: after, plan: p, graph: g, copiesOf: map[*ptx.Instruction]aliasing.Copies{}}
 }
 
 // run runs the passes of a stage, unless one refuses the kernel.
@@ -121,8 +124,11 @@ func (u *unit) restore(wanted property) {
 	}
 }
 
+// isOptimised reports whether the unit is meant to be fast, rather than small.
+func isOptimised(u *unit) bool { return !u.tier.oneByOne }
+
 // interleaves reports whether the unit has several copies that run side by side.
-func interleaves(u *unit) bool { return u.config.Copies() > 1 && !u.tier.oneByOne }
+func interleaves(u *unit) bool { return u.config.Copies() > 1 && isOptimised(u) }
 
 // String prints the unit's function for people.
 func (u *unit) String() string {

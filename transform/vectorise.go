@@ -6,8 +6,8 @@ import (
 
 	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
-	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/transform/internal/aliasing"
 )
 
 // vectorise joins scalar accesses to consecutive addresses into aligned vector
@@ -52,8 +52,8 @@ type vectoriser struct {
 	before, instead map[int][]*ptx.Instruction
 }
 
-// maxOpenRuns keeps the pass linear in a block with very many bases.
-const maxOpenRuns = 256
+// These keep the pass linear in a block with very many bases, or very many accesses through one.
+const maxOpenRuns, maxMembers = 256, 512
 
 // joinable reports whether in is a plain scalar load or store that could become part of a vector.
 func joinable(in *ptx.Instruction, effects ptx.Effects) bool {
@@ -66,8 +66,7 @@ func joinable(in *ptx.Instruction, effects ptx.Effects) bool {
 }
 
 func alike(a, b *ptx.Instruction) bool {
-	return a.Guard.Kind == b.Guard.Kind && a.Guard.Reg == b.Guard.Reg && a.Guard.Negated == b.Guard.Negated &&
-		a.Op == b.Op && slices.Equal(a.Mods, b.Mods)
+	return sameGuard(a, b) && a.Op == b.Op && slices.Equal(a.Mods, b.Mods)
 }
 
 // visit closes the runs that an instruction conflicts with, and then adds it to a run if it can join one.
@@ -89,7 +88,10 @@ func (z *vectoriser) visit(index int) {
 		}
 		at, z.open = len(z.open), append(z.open, &run{base: base, first: in})
 	}
-	z.open[at].members = append(z.open[at].members, index)
+	r := z.open[at]
+	if r.members = append(r.members, index); len(r.members) == maxMembers {
+		z.closeIf(func(other *run) bool { return other == r })
+	}
 }
 
 // conflicts reports whether in keeps the run's accesses from moving past it.
@@ -101,19 +103,16 @@ func (z *vectoriser) conflicts(r *run, in *ptx.Instruction, effects ptx.Effects)
 	case !r.first.Space().MayAlias(in.Space()):
 		return false
 	case r.first.Op == ptx.Ld:
-		return effects.Any(ptx.WritesMemory) && !r.first.Has(mod.NC)
+		return effects.Any(ptx.WritesMemory) && !aliasing.IsReadOnly(r.first)
 	case in.Op != ptx.Ld && in.Op != ptx.St:
 		return true
 	}
-	if eldest := z.u.siblings[in]; eldest != nil && eldest == z.u.siblings[r.first] && in.Address().Elems[0].Reg != r.base {
-		return false
-	}
-	address := in.Address()
-	if base := address.Elems[0]; !base.IsReg() || base.Reg != r.base {
-		return true
-	}
 	return slices.ContainsFunc(r.members, func(i int) bool {
-		return z.offset(i) < address.Value+int64(in.AccessBytes()) && address.Value < z.offset(i)+int64(r.first.AccessBytes())
+		member := z.block.Instrs[i]
+		if aliasing.SharesBase(member, in) {
+			return aliasing.ByOffsets(member, in) != aliasing.Apart
+		}
+		return !aliasing.Independent(z.u.access(member), z.u.access(in))
 	})
 }
 

@@ -5,8 +5,8 @@ package transform
 // variant tests its launch and runs the first version whose assumptions hold.
 // The tests read only arguments and the grid, so all threads choose alike.
 type tier struct {
-	name                           string
-	assumesAlignment, assumesRange bool
+	name                                         string
+	assumesAlignment, assumesRange, assumesDense bool
 	// oneByOne runs the whole kernel copy by copy: the least code.
 	oneByOne bool
 }
@@ -20,9 +20,9 @@ func (p *Plan) tiers(c Config) []tier {
 	needs := p.kernel().Needs()
 	plain := tier{name: "any launch"}
 	switch {
-	case c.Copies() == 1 || c.Copies()*p.kernel().Graph().Size() > maxVersionedInstructions:
+	case !p.affordsVersions(c):
 		return []tier{plain}
-	case needs.Blocks || needs.Warps:
+	case needs.Blocks || needs.Warps || c.Copies() == 1:
 		return []tier{{name: "aligned arguments", assumesAlignment: true}, plain}
 	}
 	plain.oneByOne = true
@@ -33,21 +33,41 @@ func (p *Plan) tiers(c Config) []tier {
 	}
 }
 
+func (p *Plan) affordsVersions(c Config) bool {
+	return c.Copies()*p.kernel().Graph().Size() <= maxVersionedInstructions
+}
+
+// hostTiers returns those of a variant that the host launches. That is told the original grid, which the test of a dense
+// launch needs.
+func (p *Plan) hostTiers(c Config) []tier {
+	usual := p.tiers(c)
+	if c.Copies() == 1 || !p.affordsVersions(c) || denseForms.Of(p.kernel()) == nil {
+		return usual
+	}
+	// With strides that it does not know, each copy keeps its own pointers. All versions get the registers of the greediest.
+	if last := usual[len(usual)-1]; last.oneByOne && c.Copies() > fewCopies && p.VectorFactor() > 0 {
+		usual = []tier{last}
+	}
+	return append([]tier{{name: "a dense launch", assumesAlignment: true, assumesRange: true, assumesDense: true}}, usual...)
+}
+
 // body takes a config that maps threads through the passes up to perEntry. It returns the best version, with the
 // others as its fallbacks.
-func (p *Plan) body(c Config, geometry Geometry, entry string, after observer) *unit {
+func (p *Plan) body(c Config, tiers []tier, geometry Geometry, entry string, after observer) *unit {
 	c, rounds := p.inRounds(c)
 	var built []*unit
-	for _, t := range p.tiers(c) {
+	for _, t := range tiers {
 		if len(built) > 0 {
-			last := built[len(built)-1].algebra
-			if !last.Assumes() {
+			last := built[len(built)-1]
+			if !last.tier.assumesDense && !last.algebra.Assumes() {
 				break
 			}
-			if t.assumesRange && !last.AssumesAlignment() {
+			if !t.assumesAlignment && t.assumesRange && !last.algebra.AssumesAlignment() {
 				continue
 			}
-			c = p.coalesced(c, geometry)
+			if !t.assumesAlignment {
+				c = p.coalesced(c, geometry)
+			}
 		}
 		u := p.newUnit(t.name, after)
 		u.config, u.geometry, u.entry, u.tier = c, geometry, entry, t

@@ -36,7 +36,7 @@ func Rank(plan *transform.Plan, r Request) (Ranking, error) {
 
 func (c *Chooser) rank(plan *transform.Plan, r Request) (Ranking, error) {
 	var ranking Ranking
-	for _, config := range plan.Launchable(plan.Candidates(), r.Launch) {
+	for _, config := range plan.Launchable(plan.CandidatesAt(r.Launch), r.Launch) {
 		if reason := c.limit(plan, r, config); reason == "" {
 			ranking.Configs = append(ranking.Configs, config)
 		} else if !slices.Contains(ranking.Refusals, c.refusal(reason)) {

@@ -33,7 +33,11 @@ func (c *Chooser) Shortlist(ctx context.Context, r Request, n int) (Shortlist, e
 	if objection := c.inexact(pinned); objection != nil {
 		return Shortlist{Reason: objection.Reason}, nil
 	}
-	return Shortlist{Candidates: varied(candidates, r, n)}, nil
+	plan, err := c.Plan(r.Launch)
+	if err != nil {
+		return Shortlist{}, err
+	}
+	return Shortlist{Candidates: varied(candidates, r, plan.VectorFactor(), n)}, nil
 }
 
 // Neighbours returns up to n candidates that are one step from the original or a config of the Shortlist, likeliest first.

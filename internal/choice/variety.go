@@ -33,8 +33,8 @@ const (
 // varied picks n of some candidates, which are best first. The first is the best, and the second the nearest to an
 // all-rounder. Each of the others is the best of those whose number of copies has been picked least, since configs with
 // about as many copies tend to fare alike.
-func varied(candidates []Candidate, r Request, n int) (listed []Candidate) {
-	fixed := slices.MinFunc(candidates, func(a, b Candidate) int { return cmp.Compare(oddness(a.Config, r), oddness(b.Config, r)) })
+func varied(candidates []Candidate, r Request, vector uint32, n int) (listed []Candidate) {
+	fixed := slices.MinFunc(candidates, func(a, b Candidate) int { return cmp.Compare(oddness(a.Config, r, vector), oddness(b.Config, r, vector)) })
 	left, picked := slices.Clone(candidates), map[int]int{}
 	class := func(c Candidate) int { return bits.Len(uint(c.Config.Copies() - 1)) }
 	for len(listed) < n && len(left) > 0 {
@@ -48,8 +48,9 @@ func varied(candidates []Candidate, r Request, n int) (listed []Candidate) {
 	return listed
 }
 
-// oddness is how far a config lies from the launch's all-rounder. Its unit is about one doubling.
-func oddness(c transform.Config, r Request) float64 {
+// oddness is how far a config lies from the launch's all-rounder. Its unit is about one doubling. For a kernel with a
+// VectorFactor, the all-rounder has that many copies, and they are neighbours.
+func oddness(c transform.Config, r Request, vector uint32) float64 {
 	threads := float64(c.Workgroup.Count())
 	if threads == 0 {
 		threads = float64(r.Launch.Block.Count() / c.Factor.Count() * uint64(c.Pack))
@@ -59,8 +60,8 @@ func oddness(c transform.Config, r Request) float64 {
 	if float64(r.Launch.Grid.Count())*float64(r.Launch.Block.Count()) < sparseShare*float64(r.GPU.SMs*r.GPU.MaxThreadsPerSM()) {
 		return 2*doublings(copies, 1) + doublings(threads, gpu.WarpSize)
 	}
-	odd := 2*doublings(copies, allRounderCopies) + doublings(threads, allRounderThreads)/2
-	if c.Factor[0] > 1 && c.Stride[0] == 1 {
+	odd := 2*doublings(copies, float64(cmp.Or(vector, allRounderCopies))) + doublings(threads, allRounderThreads)/2
+	if c.Factor[0] > 1 && (c.Stride[0] == 1) != (vector > 0) {
 		odd++
 	}
 	if c.Lowering != transform.Auto {

@@ -32,7 +32,7 @@ func (r *Results) Measure(ctx context.Context, workloads []*kernels.Workload, se
 		isCandidate[w] = map[transform.Config]bool{}
 	}
 	sweep, err := r.round(ctx, workloads, path, 0, func(w *kernels.Workload, plan *transform.Plan) []transform.Config {
-		for _, c := range plan.Candidates() {
+		for _, c := range collect.Candidates(w, plan) {
 			isCandidate[w][c] = true
 		}
 		return selector(w, plan)

@@ -40,18 +40,45 @@ func everywhere(value int64) (s sample) {
 
 // probes holds the value of each register in the imagined threads.
 type probes struct {
-	g       *facts.Graph
-	shape   analysis.Shape
+	// g is nil where only the origin matters.
+	g     *facts.Graph
+	block [3]uint32
+	// blockID is the origin's.
+	blockID [3]int64
 	values  []sample
 	symbols map[string]int64
 	// sizes marks the registers that are multiplied or compared, and so are no pointers.
 	sizes map[ptx.Reg]bool
 }
 
+func newProbes(f *ir.Func, block [3]uint32, blockID [3]int64) *probes {
+	return &probes{block: block, blockID: blockID, sizes: findSizes(f), values: make([]sample, len(f.Widths)), symbols: map[string]int64{}}
+}
+
+// Nominal returns the first value of each register of an SSA function in one imagined thread, whose ids differ between
+// dimensions. Each pointer argument has an array of its own.
+func Nominal(f *ir.Func, block [3]uint32) []int64 {
+	p := newProbes(f, block, [3]int64{3, 1, 2})
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis {
+			p.values[phi.Dst] = p.values[phi.Args[0].Reg]
+		}
+		for _, in := range b.Instrs {
+			p.run(in)
+		}
+	}
+	values := make([]int64, len(p.values))
+	for r := range values {
+		values[r] = p.values[r][origin]
+	}
+	return values
+}
+
 // runProbes evaluates the kernel twice: the second time the loops' phis know
 // their next values.
 func runProbes(g *facts.Graph, shape analysis.Shape) *probes {
-	p := &probes{g: g, sizes: findSizes(g), shape: shape, values: make([]sample, len(g.Widths)), symbols: map[string]int64{}}
+	p := newProbes(g.Func, shape.Block, [3]int64{1, 1, 1})
+	p.g = g
 	for round := range 2 {
 		for _, b := range g.Blocks {
 			for _, phi := range b.Phis {
@@ -91,10 +118,10 @@ func (p *probes) operand(o *ptx.Operand) sample {
 	case kind == ptx.LaneID:
 		s[nextThread] = 1
 	case kind == ptx.BlockID:
-		s = everywhere(1)
-		s[nextBlock+d] = 2
+		s = everywhere(p.blockID[d])
+		s[nextBlock+d]++
 	case kind == ptx.GridSize:
-		s = everywhere(max(nominalArgument/int64(p.shape.Block[d]), 4))
+		s = everywhere(max(nominalArgument/int64(p.block[d]), 4))
 	default:
 		s = everywhere(o.Value)
 	}
@@ -133,9 +160,9 @@ func (p *probes) run(in *ptx.Instruction) {
 }
 
 // findSizes marks the registers that are multiplied, divided or compared with something other than zero.
-func findSizes(g *facts.Graph) map[ptx.Reg]bool {
+func findSizes(f *ir.Func) map[ptx.Reg]bool {
 	sizes := map[ptx.Reg]bool{}
-	for _, b := range g.Blocks {
+	for _, b := range f.Blocks {
 		for _, in := range b.Instrs {
 			switch in.Op {
 			case ptx.Setp, ptx.Mul, ptx.Mad, ptx.Shl, ptx.Div, ptx.Rem:

@@ -6,7 +6,7 @@ import "slices"
 // leaves Blocks in reverse postorder, with ID and Preds set and each phi
 // holding one argument per predecessor. Call it after changing any edge.
 func (f *Func) Tidy() {
-	f.order()
+	f.Reorder()
 	for _, b := range f.Blocks {
 		for i := range b.Succs {
 			b.Succs[i] = pastEmpty(b.Succs[i])
@@ -15,13 +15,13 @@ func (f *Func) Tidy() {
 			b.Jump(b.Succs[0])
 		}
 	}
-	f.order()
+	f.Reorder()
 	for _, b := range f.Blocks {
 		for len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && len(b.Succs[0].Phis) == 0 {
 			b.absorb(b.Succs[0])
 		}
 	}
-	f.order()
+	f.Reorder()
 }
 
 // pastEmpty returns the first block from b on that does something. It follows
@@ -57,7 +57,8 @@ func (b *Block) ReplacePred(old, with *Block) {
 	}
 }
 
-func (f *Func) order() {
+// Reorder does what Tidy does, but skips and joins no block.
+func (f *Func) Reorder() {
 	const unreached = -1
 	for _, b := range f.Blocks {
 		b.ID, b.Preds = unreached, nil

@@ -74,7 +74,7 @@ func (in *Instruction) SourceType() Type {
 // Space returns the first state space among the modifiers, or Generic.
 func (in *Instruction) Space() Space {
 	for _, m := range in.Mods {
-		if space, ok := spaceNamed(m.String()); ok {
+		if space, ok := SpaceNamed(m.String()); ok {
 			return space
 		}
 	}

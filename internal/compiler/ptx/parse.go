@@ -104,7 +104,7 @@ func (p *parser) moduleStatement() {
 	if p.tok.kind != dotToken {
 		p.expected("a directive")
 	}
-	if _, ok := spaceNamed(p.tok.text); ok {
+	if _, ok := SpaceNamed(p.tok.text); ok {
 		p.variableStatement(linkage, p.moduleScope, p.addVariable)
 		return
 	}

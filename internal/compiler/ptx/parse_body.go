@@ -32,7 +32,7 @@ func (p *parser) bodyDirective() {
 	if p.tok.kind != dotToken {
 		p.expected("a declaration")
 	}
-	if _, isSpace := spaceNamed(p.tok.text); isSpace {
+	if _, isSpace := SpaceNamed(p.tok.text); isSpace {
 		p.variableStatement(linkage, p.scope, func(v *Variable) { p.declareInBody(p.scope, v) })
 		return
 	}

@@ -23,7 +23,7 @@ func (p *parser) variableType(linkage Linkage) Variable {
 	v := Variable{Linkage: linkage, Line: p.tok.line}
 	for p.skipAttribute(); p.tok.kind == dotToken; p.skipAttribute() {
 		word := p.next().text
-		space, isSpace := spaceNamed(word)
+		space, isSpace := SpaceNamed(word)
 		switch {
 		case isSpace && v.Pointer != nil:
 			v.Pointer.Space = space

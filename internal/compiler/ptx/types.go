@@ -140,8 +140,8 @@ func (s Space) Modifier() mod.Modifier { return mod.Named(string(s)) }
 // MayAlias reports whether accesses to two state spaces can touch the same memory.
 func (s Space) MayAlias(other Space) bool { return s == other || s == Generic || other == Generic }
 
-// spaceNamed returns the state space that a directive or a modifier names.
-func spaceNamed(name string) (Space, bool) {
+// SpaceNamed returns the state space that a directive or a modifier names.
+func SpaceNamed(name string) (Space, bool) {
 	switch name {
 	case "global", "shared", "local", "const", "param", "reg", "tex":
 		return Space(name), true

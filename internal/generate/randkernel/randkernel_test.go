@@ -30,9 +30,9 @@ type subject struct {
 	original *equivalence.Run
 }
 
-func load(t *testing.T, seed uint64) subject {
+func load(t *testing.T, k randkernel.Kernel, seed uint64) subject {
 	t.Helper()
-	path, err := randkernel.Generate(seed).Write(t.TempDir())
+	path, err := k.Write(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,14 +51,14 @@ func load(t *testing.T, seed uint64) subject {
 }
 
 // eachSeed runs a subtest for each kernel, and returns when all have finished.
-func eachSeed(t *testing.T, count uint64, test func(*testing.T, subject)) {
+func eachSeed(t *testing.T, series func(uint64) randkernel.Kernel, count uint64, test func(*testing.T, subject)) {
 	t.Helper()
 	testenv.NVRTC(t)
 	t.Run("seed", func(t *testing.T) {
 		for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				test(t, load(t, seed))
+				test(t, load(t, series(seed), seed))
 			})
 		}
 	})
@@ -100,7 +100,7 @@ func TestConstructsAppear(t *testing.T) {
 
 // TestKernelsAreRaceFree also shows, by running them, that they stay in bounds.
 func TestKernelsAreRaceFree(t *testing.T) {
-	eachSeed(t, *seedCount, func(t *testing.T, s subject) {
+	eachSeed(t, randkernel.Generate, *seedCount, func(t *testing.T, s subject) {
 		if result := s.original.Stability(); result.Verdict != equivalence.Exact {
 			t.Errorf("the schedules disagree: %v", result)
 		}
@@ -118,7 +118,7 @@ func TestKernelsAreRaceFree(t *testing.T) {
 // behaviour in a kernel, or a fault in the emulator, would set the two apart.
 func TestDebugBuildsAgree(t *testing.T) {
 	nvcc := testenv.Nvcc(t)
-	eachSeed(t, *seedCount/10, func(t *testing.T, s subject) {
+	eachSeed(t, randkernel.Generate, *seedCount/10, func(t *testing.T, s subject) {
 		debug := filepath.Join(t.TempDir(), "debug.ptx")
 		source := strings.TrimSuffix(s.workload.File, ".yaml") + ".cu"
 		if output, err := exec.CommandContext(t.Context(), nvcc, "-G", "-ptx", "-arch=sm_90", "-o", debug, source).CombinedOutput(); err != nil {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/coarsen/coarsen/features"
+	"github.com/coarsen/coarsen/internal/generate/randkernel"
 	"github.com/coarsen/coarsen/internal/measure/equivalence"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform"
@@ -19,9 +20,14 @@ var (
 	onlyConfig  = flag.String("config", "", "check the config with this `ID` instead of a sample")
 )
 
-func TestVariants(t *testing.T) {
+func TestVariants(t *testing.T) { checkVariants(t, randkernel.Generate, *seedCount) }
+
+// These kernels are small, so more of them take no longer.
+func TestOverlappingArguments(t *testing.T) { checkVariants(t, randkernel.Overlapping, 4**seedCount) }
+
+func checkVariants(t *testing.T, series func(uint64) randkernel.Kernel, count uint64) {
 	var taken, pairs atomic.Int64
-	eachSeed(t, *seedCount, func(t *testing.T, s subject) {
+	eachSeed(t, series, count, func(t *testing.T, s subject) {
 		plan, err := transform.Analyse(s.kernel, s.workload.Launch)
 		if err != nil {
 			t.Fatalf("seed %d: %v", s.seed, err)
@@ -29,6 +35,9 @@ func TestVariants(t *testing.T) {
 		configs := s.sample(t, plan)
 		if len(configs) == 0 {
 			t.Skipf("seed %d has no config: %v", s.seed, plan.Refusals())
+		}
+		if result := s.original.Stability(); result.Verdict != equivalence.Exact {
+			t.Fatalf("seed %d has a race: %v", s.seed, result)
 		}
 		taken.Add(1)
 		for _, config := range configs {
@@ -42,8 +51,8 @@ func TestVariants(t *testing.T) {
 		}
 	})
 	t.Logf("checked %d variants of %d kernels", pairs.Load(), taken.Load())
-	if uint64(taken.Load()) < *seedCount*9/10 {
-		t.Errorf("only %d of %d kernels have a config", taken.Load(), *seedCount)
+	if uint64(taken.Load()) < count*9/10 {
+		t.Errorf("only %d of %d kernels have a config", taken.Load(), count)
 	}
 }
 
@@ -80,7 +89,7 @@ func (s subject) check(t *testing.T, plan *transform.Plan, config transform.Conf
 }
 
 func TestFeaturesAreFinite(t *testing.T) {
-	eachSeed(t, *seedCount, func(t *testing.T, s subject) {
+	eachSeed(t, randkernel.Generate, *seedCount, func(t *testing.T, s subject) {
 		plan, err := transform.Analyse(s.kernel, s.workload.Launch)
 		if err != nil {
 			t.Fatal(err)

@@ -116,6 +116,9 @@ func New(f *ir.Func, options Options) *Algebra {
 	}
 }
 
+// Renumbered forgets all registers, once a pass has numbered them anew. The assumptions stay.
+func (a *Algebra) Renumbered() { a.values, a.own = nil, map[ptx.Reg]atom{} }
+
 // intern returns the atom with that key, which info describes if it is new.
 func (a *Algebra) intern(key string, info atomInfo) atom {
 	if a.named[key] == 0 {

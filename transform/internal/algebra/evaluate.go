@@ -139,7 +139,24 @@ func (a *Algebra) operate(in *ptx.Instruction, args [3]Value, width uint8, index
 		}
 		return a.disjoint(in.Op, x, y)
 	}
+	if low, ok := a.raised(x); ok && in.Op == ptx.Shr && width == 64 && y.known && y.IsConstant() && y.K == 32 {
+		// A shift up and down again extends the low half.
+		return a.exact(low, 32, signed, index)
+	}
 	return a.scaled(in, x, y, index && !a.hasArguments(x.Poly))
+}
+
+// raised returns the 32-bit value that is v divided by 2^32, if each of its coefficients is a multiple of that.
+func (a *Algebra) raised(v Value) (Value, bool) {
+	low := Poly{slices.Clone(v.terms), v.K >> 32}
+	exact := v.known && int32(v.K) == 0
+	for i, t := range v.terms {
+		low.terms[i].c, exact = t.c>>32, exact && int32(t.c) == 0
+	}
+	if !exact {
+		return Value{}, false
+	}
+	return a.value(low, unbounded, 32), true
 }
 
 // scaled handles shifts and divisions by a constant.

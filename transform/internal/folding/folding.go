@@ -15,16 +15,16 @@ import (
 // maxConstantSize bounds the instructions that compute one constant operand.
 const maxConstantSize = 64
 
-// approximates reports whether the hardware's result may differ from the correctly rounded one.
-func approximates(in *ptx.Instruction) bool { return in.HasAny(mod.Approx, mod.Full) }
+// Approximates reports whether the hardware's result may differ from the correctly rounded one.
+func Approximates(in *ptx.Instruction) bool { return in.HasAny(mod.Approx, mod.Full) }
 
 // folds reports whether ptxas is known to compute an approximate instruction itself if an operand is a constant.
 func folds(in *ptx.Instruction) bool {
-	return approximates(in) && in.Type() == ptx.F32 && in.Op != ptx.Tanh
+	return Approximates(in) && in.Type() == ptx.F32 && in.Op != ptx.Tanh
 }
 
 // Matters reports whether a kernel may run an approximate instruction.
-func Matters(calls *analysis.Calls) bool { return calls.Find(approximates) != nil }
+func Matters(calls *analysis.Calls) bool { return calls.Find(Approximates) != nil }
 
 // Mark prepares the operands of the approximate instructions in f, a kernel's body in SSA form. A constant of the
 // original is computed again beside its use, so that it stays one in every lowering. Any other operand that could
@@ -42,7 +42,7 @@ func Mark(f *ir.Func, calls *analysis.Calls) (unsure *analysis.Refusal) {
 		instrs, at := b.Instrs, f.At(b)
 		b.Instrs = nil
 		for _, in := range instrs {
-			if approximates(in) || inCallee && in.Op == ptx.St && f.PassesCallParam(in) {
+			if Approximates(in) || inCallee && in.Op == ptx.St && f.PassesCallParam(in) {
 				in.Uses(func(o *ptx.Operand) {
 					switch budget := maxConstantSize; {
 					case o == &in.Guard || h.unknowable[o.Reg]:
