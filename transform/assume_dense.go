@@ -86,7 +86,7 @@ func newDense(k *analysis.Kernel) *dense {
 	if slices.Max(d.graph.Depth) > 0 {
 		return nil
 	}
-	d.strides = guessStrides(f, estimates.Of(k).Reads)
+	d.strides = guessStrides(f, estimates.Of(k).Reads, k.Shape().Block[0] == 1)
 	scratch := f.Empty()
 	if _, ok := d.test(scratch.At(scratch.NewBlock()), k.Shape().Block, ""); !ok || len(d.loops)+len(d.strides) == 0 {
 		return nil

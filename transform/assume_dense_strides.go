@@ -10,7 +10,7 @@ import (
 
 // guessStrides returns the arguments that set how far an address moves from one thread to the next, and the values at
 // which neighbours would touch neighbouring elements. It is only a guess.
-func guessStrides(f *ir.Func, reads facts.Depends) (strides []stride) {
+func guessStrides(f *ir.Func, reads facts.Depends, aloneInBlock bool) (strides []stride) {
 	if reads.On(facts.ThreadY | facts.BlockY | facts.ThreadZ | facts.BlockZ) {
 		return nil // such an argument is then more likely a row's length
 	}
@@ -27,7 +27,10 @@ func guessStrides(f *ir.Func, reads facts.Depends) (strides []stride) {
 		}
 		low[base], high[base] = min(low[base], offset), max(high[base], offset+int64(in.AccessBytes()))
 	}
-	s := slopes{f: f, defs: f.Definitions(), known: map[ptx.Reg]slope{}}
+	s := slopes{f: f, defs: f.Definitions(), known: map[ptx.Reg]slope{}, id: ptx.ThreadID}
+	if aloneInBlock {
+		s.id = ptx.BlockID
+	}
 	for _, base := range bases {
 		size, along := high[base]-low[base], s.of(ptx.R(base))
 		if !along.moves || along.argument == 0 {
@@ -62,11 +65,13 @@ type slopes struct {
 	f     *ir.Func
 	defs  []ir.Definition
 	known map[ptx.Reg]slope
+	// id is what tells a thread from the next.
+	id ptx.SpecialKind
 }
 
 func (s slopes) of(o ptx.Operand) slope {
 	switch kind, _ := o.Special(); {
-	case kind == ptx.ThreadID:
+	case kind == s.id:
 		return slope{moves: true, factor: 1}
 	case o.Kind == ptx.IntOperand:
 		return slope{factor: o.Value}

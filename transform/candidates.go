@@ -20,6 +20,9 @@ func (p *Plan) Sweep() []Config {
 	var configs []Config
 	for c := range p.shapes(anyGrid) {
 		configs = append(configs, c)
+		if c.Stride == ones && c.Copies() <= 2 {
+			configs = append(configs, p.Refinements(c)...)
+		}
 		for _, c.Lowering = range p.otherLowerings(c) {
 			configs = append(configs, c)
 		}

@@ -41,6 +41,9 @@ type Config struct {
 	Pack uint32
 	// Lowering applies to every branch that depends on the copy.
 	Lowering Lowering
+	// Unroll, unless 0, is how many trips of each innermost loop run together. Registers, unless 0, is how many a thread
+	// is to use at most, and may use even if that leaves room for fewer blocks.
+	Unroll, Registers uint32
 	// Launches is for a kernel that launches others, and goes with none of the above.
 	Launches Launches
 }
@@ -50,6 +53,9 @@ var Original Config
 
 // maxCopies bounds the threads that one thread of a variant stands for.
 const maxCopies = 64
+
+// maxUnroll bounds Unroll. ptxas gives a thread at least minRegisters.
+const maxUnroll, minRegisters = 16, 24
 
 var ones = kernels.Dim3{1, 1, 1}
 
@@ -92,6 +98,10 @@ func (c Config) check() error {
 		return fmt.Errorf("blocks can be packed or merged, but not both")
 	case c.Lowering > Serial || c.Lowering != Auto && c.Copies() == 1:
 		return fmt.Errorf("a lowering is agree or serial, and needs a factor")
+	case c.Unroll == 1 || c.Unroll > maxUnroll:
+		return fmt.Errorf("from 2 to %d trips can run together", maxUnroll)
+	case c.Registers != 0 && (c.Registers < minRegisters || c.Registers > gpu.MaxRegistersPerThread):
+		return fmt.Errorf("a thread has from %d to %d registers", minRegisters, gpu.MaxRegistersPerThread)
 	case c.Nested() && c != nestedConfig(c.Launches):
 		return fmt.Errorf("a config changes a kernel's threads or its launches, but not both; c coarsens the merged child")
 	}

@@ -20,21 +20,24 @@ func TestConfigSpellings(t *testing.T) {
 		words  string
 	}{
 		{"original", Config{}, 1, "the kernel as its author launches it"},
-		{"w1", Config{ones, ones, ones, ones, 1, Auto, Launches{}}, 1, "workgroups of 1"},
-		{"w128", Config{dims{128, 1, 1}, ones, ones, ones, 1, Auto, Launches{}}, 1, "workgroups of 128"},
-		{"w32x8-f4x2", Config{dims{32, 8, 1}, dims{4, 2, 1}, ones, ones, 1, Auto, Launches{}}, 8,
+		{"w1", Config{ones, ones, ones, ones, 1, Auto, 0, 0, Launches{}}, 1, "workgroups of 1"},
+		{"w128", Config{dims{128, 1, 1}, ones, ones, ones, 1, Auto, 0, 0, Launches{}}, 1, "workgroups of 128"},
+		{"w32x8-f4x2", Config{dims{32, 8, 1}, dims{4, 2, 1}, ones, ones, 1, Auto, 0, 0, Launches{}}, 8,
 			"workgroups of 32x8, each thread does the work of 4x2 neighbours"},
-		{"w8x1x11-f1x1x2", Config{dims{8, 1, 11}, dims{1, 1, 2}, ones, ones, 1, Auto, Launches{}}, 2,
+		{"w8x1x11-f1x1x2", Config{dims{8, 1, 11}, dims{1, 1, 2}, ones, ones, 1, Auto, 0, 0, Launches{}}, 2,
 			"workgroups of 8x1x11, each thread does the work of 1x1x2 neighbours"},
-		{"w128-f4-s128-agree", Config{dims{128, 1, 1}, dims{4, 1, 1}, dims{128, 1, 1}, ones, 1, Agree, Launches{}}, 4,
+		{"w128-f4-s128-agree", Config{dims{128, 1, 1}, dims{4, 1, 1}, dims{128, 1, 1}, ones, 1, Agree, 0, 0, Launches{}}, 4,
 			"workgroups of 128, each thread does the work of 4, 128 apart, interleaved wherever they branch alike"},
-		{"t1x8-s1x2", Config{none, dims{1, 8, 1}, dims{1, 2, 1}, ones, 1, Auto, Launches{}}, 8, "each thread does the work of 1x8, 1x2 apart"},
-		{"b4x4x4-serial", Config{none, ones, ones, dims{4, 4, 4}, 1, Serial, Launches{}}, 64, "4x4x4 blocks merged into one, one by one after a branch"},
-		{"b2-t4", Config{none, dims{4, 1, 1}, ones, dims{2, 1, 1}, 1, Auto, Launches{}}, 8,
+		{"t1x8-s1x2", Config{none, dims{1, 8, 1}, dims{1, 2, 1}, ones, 1, Auto, 0, 0, Launches{}}, 8, "each thread does the work of 1x8, 1x2 apart"},
+		{"b4x4x4-serial", Config{none, ones, ones, dims{4, 4, 4}, 1, Serial, 0, 0, Launches{}}, 64, "4x4x4 blocks merged into one, one by one after a branch"},
+		{"b2-t4", Config{none, dims{4, 1, 1}, ones, dims{2, 1, 1}, 1, Auto, 0, 0, Launches{}}, 8,
 			"2 blocks merged into one, each thread does the work of 4 neighbours"},
-		{"p4", Config{none, ones, ones, ones, 4, Auto, Launches{}}, 1, "4 blocks side by side in one"},
-		{"p2-t8-s32", Config{none, dims{8, 1, 1}, dims{32, 1, 1}, ones, 2, Auto, Launches{}}, 8,
+		{"p4", Config{none, ones, ones, ones, 4, Auto, 0, 0, Launches{}}, 1, "4 blocks side by side in one"},
+		{"p2-t8-s32", Config{none, dims{8, 1, 1}, dims{32, 1, 1}, ones, 2, Auto, 0, 0, Launches{}}, 8,
 			"2 blocks side by side in one, each thread does the work of 8, 32 apart"},
+		{"t1", neutral, 1, "the author's launch, with fewer waits for memory"},
+		{"t1-u4", Config{none, ones, ones, ones, 1, Auto, 4, 0, Launches{}}, 1, "the author's launch, with fewer waits for memory, 4 trips of a loop together"},
+		{"w64-u2-r64", Config{dims{64, 1, 1}, ones, ones, ones, 1, Auto, 2, 64, Launches{}}, 1, "workgroups of 64, 2 trips of a loop together, up to 64 registers"},
 		{"warp", nestedConfig(Launches{PerWarp, 0, 0}), 1, "one child grid for the launches of a warp"},
 		{"i64", nestedConfig(Launches{Unmerged, 64, 0}), 1, "children of up to 64 threads run in their parent"},
 		{"block-c2", nestedConfig(Launches{PerBlock, 0, 2}), 1, "one child grid for the launches of a block, each child thread does the work of 2"},
@@ -109,10 +112,10 @@ func TestConfigsThatAreMalformedAreRefused(t *testing.T) {
 	plan := censusPlan(t, "", kernels.Dim3{64, 1, 1})
 	two := kernels.Dim3{2, 1, 1}
 	for name, c := range map[string]Config{
-		"only a factor":      {Factor: two},
-		"no pack":            {Factor: two, Stride: ones, Blocks: ones},
-		"a flat workgroup":   {Workgroup: kernels.Dim3{32, 0, 1}, Factor: two, Stride: ones, Blocks: ones, Pack: 1},
-		"no such lowering":   {Factor: two, Stride: ones, Blocks: ones, Pack: 1, Lowering: Serial + 1},
+		"only a factor":    {Factor: two},
+		"no pack":          {Factor: two, Stride: ones, Blocks: ones},
+		"a flat workgroup": {Workgroup: kernels.Dim3{32, 0, 1}, Factor: two, Stride: ones, Blocks: ones, Pack: 1},
+		"no such lowering": {Factor: two, Stride: ones, Blocks: ones, Pack: 1, Lowering: Serial + 1},
 	} {
 		if _, err := plan.Apply(c); !errors.As(err, new(Refusal)) {
 			t.Errorf("%s: got %v, want a refusal", name, err)

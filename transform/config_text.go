@@ -21,10 +21,10 @@ func (c Config) ID() string {
 	if c == Original {
 		return "original"
 	}
-	if c == neutral {
-		return "t1"
-	}
 	parts := c.Launches.parts()
+	if c.unrefined() == neutral {
+		parts = []string{"t1"}
+	}
 	add := func(letter string, d kernels.Dim3) {
 		if d != ones {
 			parts = append(parts, letter+shape(d))
@@ -45,6 +45,12 @@ func (c Config) ID() string {
 		parts = append(parts, "serial")
 	case Auto:
 	}
+	if c.Unroll != 0 {
+		parts = append(parts, fmt.Sprint("u", c.Unroll))
+	}
+	if c.Registers != 0 {
+		parts = append(parts, fmt.Sprint("r", c.Registers))
+	}
 	return strings.Join(parts, "-")
 }
 
@@ -59,7 +65,7 @@ func ParseConfig(id string) (Config, error) {
 	}
 	c := neutral
 	sized := regexp.MustCompile(`^[wpbfts][1-9]\d{0,3}(x[1-9]\d{0,3}){0,2}$`)
-	counted := regexp.MustCompile(`^[ic][1-9]\d{0,5}$`)
+	counted := regexp.MustCompile(`^[icur][1-9]\d{0,5}$`)
 	for part := range strings.SplitSeq(text, "-") {
 		switch {
 		case part == "agree":
@@ -102,6 +108,10 @@ func (c *Config) set(letter byte, d kernels.Dim3) {
 		c.Launches.Threshold = d[0]
 	case 'c':
 		c.Launches.Factor = d[0]
+	case 'u':
+		c.Unroll = d[0]
+	case 'r':
+		c.Registers = d[0]
 	case 's':
 		c.Stride = d
 	default:
@@ -114,10 +124,10 @@ func (c Config) Describe() string {
 	if c == Original {
 		return "the kernel as its author launches it"
 	}
-	if c == neutral {
-		return "the author's launch, with fewer waits for memory"
-	}
 	parts := c.Launches.describe()
+	if c.unrefined() == neutral {
+		parts = []string{"the author's launch, with fewer waits for memory"}
+	}
 	if c.regroups() {
 		parts = append(parts, "workgroups of "+shape(c.Workgroup))
 	}
@@ -140,6 +150,12 @@ func (c Config) Describe() string {
 	case Serial:
 		parts = append(parts, "one by one after a branch")
 	case Auto:
+	}
+	if c.Unroll != 0 {
+		parts = append(parts, fmt.Sprintf("%d trips of a loop together", c.Unroll))
+	}
+	if c.Registers != 0 {
+		parts = append(parts, fmt.Sprintf("up to %d registers", c.Registers))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -38,6 +38,8 @@ func (u *unit) attributes() []ptx.Attribute {
 		warps := (int(p.block().Count()) + gpu.WarpSize - 1) / gpu.WarpSize
 		limits := gpu.LimitsOf(p.kernel().Source().Module().Target.SM)
 		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{min(limits.MaxWarpsPerSM/warps, limits.MaxBlocksPerSM)}})
+	} else if most := int(u.config.Registers); most > 0 {
+		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{1}}, ptx.Attribute{Name: "maxnreg", Values: []int{min(most, mostRegisters(block))}})
 	} else if most := p.authorsRegisters() * u.config.Copies(); most > 0 && most < mostRegisters(block) {
 		attributes = append(attributes, ptx.Attribute{Name: "maxnreg", Values: []int{most}})
 	}

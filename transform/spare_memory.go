@@ -28,7 +28,7 @@ const (
 // stores wait until the loads behind them have been issued (spare_memory_delay.go).
 func spareMemory(u *unit) bool {
 	f := u.f
-	if !storesBeforeLoads(f) {
+	if u.config.Unroll == 0 && !storesBeforeLoads(f) {
 		return false
 	}
 	f.ShapeLoops()
@@ -111,7 +111,7 @@ type version struct {
 	passes         ranges.Value
 }
 
-// newVersion returns nil if the blocks are no region, or have no store. The test's blocks belong to the function at once,
+// newVersion returns nil if the blocks are no region, or have nothing to gain. The test's blocks belong to the function at once,
 // and vanish if nothing comes to lead to them.
 func (s *sparer) newVersion(blocks []*ir.Block, loop *ir.Loop) *version {
 	v, size, stores := &version{blocks: blocks}, 0, false
@@ -128,7 +128,7 @@ func (s *sparer) newVersion(blocks []*ir.Block, loop *ir.Loop) *version {
 			}
 		}
 	}
-	if !stores {
+	if !stores && (s.config.Unroll == 0 || loop == nil || len(blocks) > 1) {
 		return nil
 	}
 	v.glance, v.check = s.f.NewBlock(), s.f.NewBlock()

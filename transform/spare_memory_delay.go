@@ -15,6 +15,8 @@ const (
 	maxWaiting = 32
 	// maxTogether bounds those trips, and maxTogetherSize their instructions.
 	maxTogether, maxTogetherSize = 8, 600
+	// minRepeats is what a loop must make in a nominal launch, to seem long.
+	minRepeats = 32
 	// lookBack is how many accesses are searched for the value of a load.
 	lookBack = 96
 )
@@ -40,31 +42,49 @@ type delays struct {
 	saved int
 }
 
-// planTrips plans the stores that promotion leaves in a loop of one block, and reports whether that gains.
+// planTrips plans what promotion leaves of a loop of one block, and reports whether that gains.
 func (s *sparer) planTrips(v *version) bool {
-	once, words, stores := s.delay(v, 1), 0, false
-	for _, m := range once.moves {
-		if stores = stores || m.Op == ptx.St; m.Op == ptx.Ld && m.source == nil {
-			words += wordsOf(m.Instruction)
-		}
-	}
+	once, trips := s.delay(v, 1), v.Trips(v.Loop)
 	v.once = once.moves
 	v.Rely(once.proofs...)
-	together, trips := maxTogether, v.Trips(v.Loop)
-	for together*words > maxWaiting || together*len(v.blocks[0].Instrs) > min(maxTogetherSize, s.growth) {
-		together /= 2
+	if trips == nil || v.Loop.Header.NoUnroll {
+		return once.saved > 0
 	}
-	if !stores || together < 2 || trips == nil || v.Loop.Header.NoUnroll {
+	together := s.together(v, trips)
+	if together < 2 {
 		return once.saved > 0
 	}
 	unrolled := s.delay(v, together)
-	if unrolled.saved <= together*once.saved {
+	if s.config.Unroll == 0 && unrolled.saved <= together*once.saved {
 		return once.saved > 0
 	}
 	// At least one trip is left to the loop that follows.
 	v.together, v.unrolled, v.passes = together, unrolled.moves, v.Div(trips.Repeats, ranges.Int(int64(together)))
 	v.Rely(append(unrolled.proofs, trips.Valid)...)
 	return true
+}
+
+// together returns how many trips are to run together. Unless the config says, that is left to ptxas where no store is in
+// its way, and a loop that seems short is spared the registers.
+func (s *sparer) together(v *version, trips *ranges.Trips) int {
+	size := max(len(v.blocks[0].Instrs), 1)
+	if s.config.Unroll != 0 {
+		return min(int(s.config.Unroll), min(maxRegionSize, s.growth)/size)
+	}
+	words, stores := 0, false
+	for _, m := range v.once {
+		if stores = stores || m.Op == ptx.St; m.Op == ptx.Ld && m.source == nil {
+			words += wordsOf(m.Instruction)
+		}
+	}
+	if !stores || trips.Repeats.Guess < minRepeats {
+		return 1
+	}
+	together := maxTogether
+	for together*words > maxWaiting || together*size > min(maxTogetherSize, s.growth) {
+		together /= 2
+	}
+	return together
 }
 
 func wordsOf(in *ptx.Instruction) int { return in.VectorLength() * max(in.Type().Bytes()/4, 1) }

@@ -77,6 +77,18 @@ type Request struct {
 	Line *launches.Seen
 	// MostDimensions, if not 0, is how many dimensions a variant's block may extend in.
 	MostDimensions int
+	// AnyBlock asks for a variant that serves every block, which needs Chooser.TakesAnyBlock. The model still judges it at
+	// Launch. Its geometry and its last arguments are for blocks of one thread, so the grid that they take counts threads.
+	AnyBlock bool
+}
+
+// served returns the launch that the variant is written for.
+func (r Request) served() kernels.Launch {
+	launch := r.Launch
+	for d := 0; r.AnyBlock && d < 3; d++ {
+		launch.Grid[d], launch.Block[d] = launch.Grid[d]*launch.Block[d], 1
+	}
+	return launch
 }
 
 // Chooser decides for the launches of one kernel, and does once what they share. It is safe for concurrent use.

@@ -30,7 +30,7 @@ type wishKey struct {
 }
 
 func (d *draft) keyOf(config transform.Config) wishKey {
-	return wishKey{d.chooser, d.chooser.keyOf(d.request.Launch, config)}
+	return wishKey{d.chooser, d.chooser.keyOf(d.request.served(), config)}
 }
 
 // round returns each draft's pick, and the picks that have not been built.
@@ -44,7 +44,7 @@ func (c *contest) round(drafts []*draft) (picks []Candidate, wishes []wish, keys
 		}
 		key := d.keyOf(pick.Config)
 		if c.found[key] == nil && !c.picked[key] {
-			wishes, keys = append(wishes, wish{d.chooser, d.request.Launch, pick.Config}), append(keys, key)
+			wishes, keys = append(wishes, wish{d.chooser, d.request.served(), pick.Config}), append(keys, key)
 		}
 		c.picked[key] = true
 	}
@@ -113,7 +113,7 @@ func (c *contest) conclude(d *draft, pick Candidate) error {
 		}
 		d.Chosen, d.Reason = pick, fmt.Sprintf("predicted %.2fx", pick.Speedup)
 	}
-	result, err := Launching(c.found[d.keyOf(pick.Config)].variant, d.request.Launch)
+	result, err := Launching(c.found[d.keyOf(pick.Config)].variant, d.request.served())
 	if err != nil {
 		return err
 	}

@@ -101,6 +101,7 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 
 func (w wish) write(ctx context.Context) *finding {
 	f := &finding{cost: 1}
+	w.launch.Grid = kernels.Dim3{1, 1, 1} // no variant depends on it, and one that counts threads may be past CUDA's limits
 	basis, err := w.chooser.Basis(ctx, w.launch)
 	if f.failure = err; err == nil {
 		f.variant, f.failure = w.chooser.write(basis.Plan, w.launch, w.config)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/compiler/analysis"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
+	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -29,6 +30,12 @@ func (c *Chooser) limit(plan *transform.Plan, r Request, config transform.Config
 		}
 	}
 	return ""
+}
+
+// TakesAnyBlock reports whether one variant can serve the kernel's launches of every block. Any of them may be given.
+func (c *Chooser) TakesAnyBlock(launch kernels.Launch) bool {
+	plan, err := c.Plan(launch)
+	return err == nil && !(*analysis.Kernel)(plan).SeesItsBlock()
 }
 
 func (c *Chooser) localArguments() (count int) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/choice/launchrule"
+	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
 )
@@ -37,6 +38,9 @@ func Rank(plan *transform.Plan, r Request) (Ranking, error) {
 func (c *Chooser) rank(plan *transform.Plan, r Request) (Ranking, error) {
 	var ranking Ranking
 	for _, config := range plan.Launchable(plan.CandidatesAt(r.Launch), r.Launch) {
+		if r.AnyBlock && config.Workgroup == (kernels.Dim3{}) {
+			continue
+		}
 		if reason := c.limit(plan, r, config); reason == "" {
 			ranking.Configs = append(ranking.Configs, config)
 		} else if !slices.Contains(ranking.Refusals, c.refusal(reason)) {

@@ -2,6 +2,7 @@ package choice
 
 import (
 	"context"
+	"slices"
 
 	"github.com/coarsen/coarsen/transform"
 )
@@ -40,16 +41,27 @@ func (c *Chooser) Shortlist(ctx context.Context, r Request, n int) (Shortlist, e
 	return Shortlist{Candidates: varied(candidates, r, plan.VectorFactor(), n)}, nil
 }
 
-// Neighbours returns up to n candidates that are one step from the original or a config of the Shortlist, likeliest first.
+// Neighbours returns up to n configs that are one step from the original or a config that has been timed. The candidates
+// among them come likeliest first, and take turns with the engine's refinements.
 func (c *Chooser) Neighbours(r Request, winner transform.Config, n int) ([]transform.Config, error) {
 	candidates, _, err := c.triable(r)
+	if len(candidates) == 0 {
+		return nil, err
+	}
+	plan, err := c.Plan(r.Launch)
+	if err != nil {
+		return nil, err
+	}
 	var near []transform.Config
 	for _, candidate := range candidates {
-		if len(near) < n && adjacent(winner, candidate.Config, r.Launch.Block) {
+		if adjacent(winner, candidate.Config, r.Launch.Block) {
 			near = append(near, candidate.Config)
 		}
 	}
-	return near, err
+	for i, refined := range plan.Refinements(winner) {
+		near = slices.Insert(near, min(2*i+1, len(near)), refined)
+	}
+	return near[:min(n, len(near))], nil
 }
 
 // triable returns the candidates that may be tried if the kernel's rounding can be pinned, best first, or why none may.

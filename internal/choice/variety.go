@@ -34,7 +34,9 @@ const (
 // all-rounder. Each of the others is the best of those whose number of copies has been picked least, since configs with
 // about as many copies tend to fare alike.
 func varied(candidates []Candidate, r Request, vector uint32, n int) (listed []Candidate) {
-	fixed := slices.MinFunc(candidates, func(a, b Candidate) int { return cmp.Compare(oddness(a.Config, r, vector), oddness(b.Config, r, vector)) })
+	fixed := slices.MinFunc(candidates, func(a, b Candidate) int {
+		return cmp.Compare(oddness(a.Config, r, vector), oddness(b.Config, r, vector))
+	})
 	left, picked := slices.Clone(candidates), map[int]int{}
 	class := func(c Candidate) int { return bits.Len(uint(c.Config.Copies() - 1)) }
 	for len(listed) < n && len(left) > 0 {
@@ -104,5 +106,7 @@ func adjacent(a, b transform.Config, block kernels.Dim3) bool {
 	count(a.Workgroup != b.Workgroup)
 	count(a.Lowering != b.Lowering)
 	count(a.Launches != b.Launches)
+	count(a.Unroll != b.Unroll)
+	count(a.Registers != b.Registers)
 	return steps <= 1
 }

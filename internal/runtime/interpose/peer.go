@@ -4,11 +4,16 @@ import (
 	"bufio"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/coarsen/coarsen/internal/native/image"
 )
+
+// exiting is the longest that a process is taken to need for its exit. The driver takes up to three times as long to
+// release a process while variants are being built, so no job starts meanwhile.
+const exiting = 500 * time.Millisecond
 
 // peer is one process of the program.
 type peer struct {
@@ -76,6 +81,8 @@ func (p *peer) take(kind messageKind, message *payload) {
 		if c := next[checked](message); p.sites[c.Site] != nil {
 			p.sites[c.Site].takeCheck(c, message.text())
 		}
+	case exitingMessage:
+		p.server.workshop.pause(exiting)
 	case passedMessage:
 		launches, entry := next[uint64](message), message.text()
 		p.server.ledger.pass(entry, launches, message.text())

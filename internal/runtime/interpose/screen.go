@@ -1,13 +1,13 @@
 package interpose
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/coarsen/coarsen/internal/compiler/analysis"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/transform"
 )
 
 // The registers in which NVIDIA's OpenCL describes a launch. The offsets of groups are 0 unless the
@@ -73,7 +73,7 @@ func reached(k *ptx.Kernel) []string {
 	}
 	for i := 0; i < len(names); i++ {
 		if f := k.Module().Function(names[i]); f != nil {
-			for in := range instructions(f) {
+			for in := range f.Instructions() {
 				in.Inputs(func(o *ptx.Operand) { add(o.Name) })
 				if in.Op == ptx.Call {
 					add(in.Callee().Name)
@@ -89,12 +89,7 @@ func reached(k *ptx.Kernel) []string {
 	return names
 }
 
-func instructions(f *ptx.Function) iter.Seq[*ptx.Instruction] {
-	return func(yield func(*ptx.Instruction) bool) {
-		for _, statement := range f.Body {
-			if in, ok := statement.(*ptx.Instruction); ok && !yield(in) {
-				return
-			}
-		}
-	}
+func seesItsGroup(k *ptx.Kernel, launch kernels.Launch) bool {
+	plan, err := transform.Analyse((*kernels.Kernel)(k), launch)
+	return err != nil || (*analysis.Kernel)(plan).SeesItsBlock()
 }

@@ -141,6 +141,7 @@ const lingering = time.Minute
 
 // linger serves the processes that are left, and then finishes the jobs.
 func (s *server) linger() {
+	s.workshop.resume()
 	for peers := s.currentPeers(); len(peers) > 0 && s.ctx.Err() == nil; peers = s.currentPeers() {
 		select {
 		case <-peers[0].done:

@@ -24,6 +24,7 @@ const (
 	reportMessage
 	checkedMessage
 	passedMessage
+	exitingMessage
 	armMessage
 	orderMessage
 )

@@ -14,8 +14,10 @@ type workshop struct {
 	mutex   sync.Mutex
 	waiting []job
 	workers int
-	// idle is closed once there is nothing to do, and then made anew.
+	// idle is nil while there is nothing to do, and is closed when that comes about.
 	idle chan struct{}
+	// paused, unless nil, ends a pause.
+	paused *time.Timer
 }
 
 type job struct {
@@ -28,10 +30,15 @@ func (w *workshop) add(j job) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.waiting = append(w.waiting, j)
-	if w.workers == 0 {
+	if w.idle == nil {
 		w.idle = make(chan struct{})
 	}
-	if w.workers < max(runtime.GOMAXPROCS(0)/2, 1) {
+	w.hire()
+}
+
+// hire is called with the mutex held.
+func (w *workshop) hire() {
+	for range min(len(w.waiting), max(runtime.GOMAXPROCS(0)/2, 1)-w.workers) {
 		w.workers++
 		go func() {
 			for run := w.take(); run != nil; run = w.take() {
@@ -41,13 +48,33 @@ func (w *workshop) add(j job) {
 	}
 }
 
+// pause starts no job for some time, or until resume is called. A pause that is under way is not made longer.
+func (w *workshop) pause(most time.Duration) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.paused == nil {
+		w.paused = time.AfterFunc(most, w.resume)
+	}
+}
+
+func (w *workshop) resume() {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.paused != nil {
+		w.paused.Stop()
+		w.paused = nil
+	}
+	w.hire()
+}
+
 // take returns nil to a worker that is to end.
 func (w *workshop) take() (run func()) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if len(w.waiting) == 0 {
-		if w.workers--; w.workers == 0 {
+	if len(w.waiting) == 0 || w.paused != nil {
+		if w.workers--; w.workers == 0 && len(w.waiting) == 0 {
 			close(w.idle)
+			w.idle = nil
 		}
 		return nil
 	}

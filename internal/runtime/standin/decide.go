@@ -45,15 +45,18 @@ func (u *unit) ask(ctx context.Context, asking []*kernel) ([][]*choice.Decision,
 		questions[i].Chooser = choice.New(k.Kernel, u.Policy, choice.FrontEnd{Assemblers: assemblers, OneModule: true, NoCooperative: true})
 		// Large launches matter most.
 		slices.SortStableFunc(k.shapes, func(a, b shape) int { return cmp.Compare(b.Grid.Count(), a.Grid.Count()) })
-		for _, s := range k.shapes {
-			questions[i].Requests = append(questions[i].Requests, k.request(s))
+		// A tuned result names a config for one block.
+		anyBlock := len(k.tuned) == 0 && k.shapes[0].guessed && questions[i].Chooser.TakesAnyBlock(k.shapes[0].Launch)
+		for j := range k.shapes {
+			k.shapes[j].anyBlock = anyBlock
+			questions[i].Requests = append(questions[i].Requests, k.request(k.shapes[j]))
 		}
 	}
 	return choice.DecideAll(ctx, questions)
 }
 
 func (k *kernel) request(s shape) choice.Request {
-	r := choice.Request{Launch: s.Launch, GPU: target.Target{Spec: s.gpu.Spec, DeviceArch: s.gpu.arch}, Line: s.line}
+	r := choice.Request{Launch: s.Launch, GPU: target.Target{Spec: s.gpu.Spec, DeviceArch: s.gpu.arch}, Line: s.line, AnyBlock: s.anyBlock}
 	r.Launch.NoShared = s.SharedBytes == 0 // the run-time gives this shape only the launches that have none
 	if s.line != nil {
 		r.Scalars = k.scalars(s.line.Integers)

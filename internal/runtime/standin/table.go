@@ -73,8 +73,8 @@ func (k *kernel) shapeRows() string {
 	}
 	var rows strings.Builder
 	for _, c := range k.choices {
-		fmt.Fprintf(&rows, "{%q, %s, %d, %d, {%s}, {%s}, %d, %d},\n",
-			c.gpu.Name, ctext.String(c.gpu.Model), c.gpu.arch, c.gpu.SMs, ctext.List(c.Grid), ctext.List(c.Block), c.SharedBytes, slices.Index(variants, c.variant))
+		fmt.Fprintf(&rows, "{%q, %s, %d, %d, {%s}, {%s}, %d, %d, %d},\n",
+			c.gpu.Name, ctext.String(c.gpu.Model), c.gpu.arch, c.gpu.SMs, ctext.List(c.Grid), ctext.List(c.Block), c.SharedBytes, slices.Index(variants, c.variant), map[bool]int{true: 1}[c.anyBlock])
 	}
 	return rows.String()
 }

@@ -28,6 +28,45 @@ static const struct shape *nearest_shape(const struct kernel *k, const struct co
     return nearest;
 }
 
+/* Restates a launch in another block, with its grid rounded up. Returns false if it has 2^31 threads along a side. */
+static bool in_blocks_of(const unsigned block[3], const struct coarsen_extent *launch, struct coarsen_extent *restated)
+{
+    *restated = *launch;
+    for (int d = 0; d < 3; d++) {
+        const unsigned long long threads = (unsigned long long)launch->grid[d] * launch->block[d];
+        if (threads > COARSEN_MAX_GRID_X) {
+            return false;
+        }
+        restated->grid[d] = (threads + block[d] - 1) / block[d];
+        restated->block[d] = block[d];
+    }
+    return true;
+}
+
+/* Where the variants serve every block, a launch is taken for one of as many threads in the nearest that was guessed. */
+static const struct shape *shape_for(const struct kernel *k, const struct coarsen_extent *launch)
+{
+    if (!k->shapes[0].any_block) {
+        return nearest_shape(k, launch);
+    }
+    const unsigned *block = NULL;
+    double least = 0;
+    for (const struct shape *s = k->shapes; s < k->shapes + k->shape_count; s++) {
+        double larger = 1, smaller = 1;
+        for (int d = 0; d < 3; d++) {
+            const unsigned own = s->extent.block[d], given = launch->block[d];
+            larger *= own > given ? own : given;
+            smaller *= own > given ? given : own;
+        }
+        if (!block || larger < least * smaller) {
+            block = s->extent.block;
+            least = larger / smaller;
+        }
+    }
+    struct coarsen_extent restated;
+    return in_blocks_of(block, launch, &restated) ? nearest_shape(k, &restated) : NULL;
+}
+
 /* Gives a variant the original's opt-in to a large shared memory. Merged blocks get none, as the model assumed. */
 static bool fits_shared(void *function, const struct coarsen_geometry *g, size_t bytes)
 {
@@ -60,7 +99,7 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     if (!k->shapes) {
         return k->table->left_alone ? k->table->left_alone : "nothing was prepared for this GPU";
     }
-    const struct shape *s = nearest_shape(k, &l->extent);
+    const struct shape *s = shape_for(k, &l->extent);
     if (!s) {
         return "nothing was prepared for this shape";
     }
@@ -78,8 +117,10 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     if (captured && !in_graphs) {
         return "it is captured into a graph";
     }
-    struct coarsen_extent e;
-    if (!coarsen_rescale(&v->geometry, &l->extent, &e) || !suits(&v->geometry, s->extent.grid, l->extent.grid)) {
+    static const unsigned one_thread[3] = {1, 1, 1};
+    struct coarsen_extent served = l->extent, prepared = s->extent, e;
+    if ((s->any_block && !(in_blocks_of(one_thread, &l->extent, &served) && in_blocks_of(one_thread, &s->extent, &prepared))) ||
+        !coarsen_rescale(&v->geometry, &served, &e) || !suits(&v->geometry, prepared.grid, served.grid)) {
         return "the variant does not suit this grid";
     }
     if (needs_cluster(k, k->function)) {
@@ -100,7 +141,7 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     }
     void *arguments[n + 3];
     for (size_t i = 0; i < n + 3; i++) {
-        arguments[i] = i < n ? l->arguments[i] : (void *)&l->extent.grid[i - n];
+        arguments[i] = i < n ? l->arguments[i] : (void *)&served.grid[i - n];
     }
     if (cuLaunchKernel(v->function, e.grid[0], e.grid[1], e.grid[2], e.block[0], e.block[1], e.block[2], e.shared_bytes, l->stream, arguments, NULL)) {
         return "the driver refused the variant";

@@ -18,6 +18,7 @@ struct shape {
     struct coarsen_extent extent;
     unsigned sms;
     int variant;
+    bool any_block;
 };
 
 /* A kernel in a context. Only `recorded` and the variants' `copied` change once it is in the table. */
@@ -83,7 +84,7 @@ static void take_shapes(struct kernel *k, const char *gpu)
     k->shapes = calloc(most, sizeof *k->shapes);
     for (const struct coarsen_shape *s = k->table->shapes; k->shapes && s->gpu; s++) {
         if (!strcmp(s->gpu, gpu)) {
-            k->shapes[k->shape_count++] = (struct shape){{SIDES(s->grid), SIDES(s->block), s->shared_bytes}, s->sms, s->variant};
+            k->shapes[k->shape_count++] = (struct shape){{SIDES(s->grid), SIDES(s->block), s->shared_bytes}, s->sms, s->variant, s->any_block};
         }
     }
 }

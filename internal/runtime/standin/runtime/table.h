@@ -15,6 +15,8 @@ struct coarsen_shape {
     unsigned arch, sms, grid[3], block[3], shared_bytes;
     /* An index, or -1 for the original. */
     int variant;
+    /* If set, the variant serves every block, and is written for blocks of one thread. */
+    int any_block;
 };
 
 enum coarsen_kind { coarsen_integer, coarsen_float, coarsen_struct, coarsen_to_bytes, coarsen_to_floats, coarsen_to_doubles };

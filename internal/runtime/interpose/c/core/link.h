@@ -15,6 +15,7 @@ enum message {
     REPORT,
     CHECKED,
     PASSED,
+    EXITING,
     // From it.
     ARM,
     ORDER,

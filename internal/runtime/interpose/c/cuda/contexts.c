@@ -48,6 +48,7 @@ static void finish(void)
     if (!may_finish())
         return;
     INSIDE;
+    tell(EXITING, NULL, 0);
     FOR_CONTEXTS(context) report_kernels(context);
 }
 

@@ -1,32 +1,18 @@
-package interpose
+package analysis
 
 import (
 	"slices"
 
-	"github.com/coarsen/coarsen/internal/compiler/analysis"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
-	"github.com/coarsen/coarsen/kernels"
-	"github.com/coarsen/coarsen/transform"
 )
 
-// seesItsGroup reports whether the kernel's result may depend on the size of its work-groups. It cannot if the
-// work-items share nothing, and their ids only ever add up to global ids, sizes and offsets.
-func seesItsGroup(k *ptx.Kernel, launch kernels.Launch) bool {
-	if _, required := k.Entry().Attribute("reqntid"); required {
-		return true
-	}
-	for _, name := range reached(k) {
-		if f := k.Module().Function(name); f != nil && leaksGroup(f) {
-			return true
-		}
-	}
-	plan, err := transform.Analyse((*kernels.Kernel)(k), launch)
-	if err != nil {
-		return true
-	}
-	needs := (*analysis.Kernel)(plan).Needs()
-	return needs.Blocks || needs.Warps
+// SeesItsBlock reports whether the kernel's result may depend on the size of its blocks, in a launch with under 2^31
+// threads in each dimension. It cannot if the threads share nothing, and their ids only ever add up to global ids, sizes
+// and offsets. A block is called a group here, as in OpenCL, whose registers for that count too.
+func (k *Kernel) SeesItsBlock() bool {
+	_, required := k.source.Entry().Attribute("reqntid")
+	return required || len(k.refusals) > 0 || k.needs.Blocks || k.needs.Warps || k.needs.Launches || slices.ContainsFunc(k.calls.reached, leaksGroup)
 }
 
 // trace says how a value depends on the size of the group. The zero value does not.
@@ -56,11 +42,11 @@ func (t trace) free() bool { return t.factor == noFactor && t.starts == [3]int32
 // leaksGroup reports whether a value that depends on the group's size reaches anything but the arithmetic that cancels it.
 func leaksGroup(f *ptx.Function) bool {
 	writes := make([]int, len(f.Registers))
-	for in := range instructions(f) {
+	for in := range f.Instructions() {
 		in.Defs(func(o *ptx.Operand) { writes[o.Reg]++ })
 	}
 	traces, read := tracer{}, make([]bool, len(f.Registers))
-	for in := range instructions(f) {
+	for in := range f.Instructions() {
 		free := true
 		in.Inputs(func(o *ptx.Operand) { free = free && traces.of(o).free() })
 		in.Uses(func(o *ptx.Operand) { read[o.Reg] = true })
@@ -99,8 +85,9 @@ func (traces tracer) of(o *ptx.Operand) (t trace) {
 	case kind == ptx.GridSize:
 		t = trace{factor: groupCount, dim: d, small: true}
 	case kind == ptx.Environment:
-		if d := max(slices.Index(groupCounts, o.Name), slices.Index(groupOffsets, o.Name)); d >= 0 {
-			t = trace{factor: groupCount, dim: d, small: true}
+		// NVIDIA's OpenCL has the offsets of the groups in the first three.
+		if n, _ := o.Environment(); n < 3 || n >= ptx.OpenCLGroupCount && n < ptx.OpenCLGroupCount+3 {
+			t = trace{factor: groupCount, dim: n % 3, small: true}
 		}
 	}
 	return t
