@@ -96,7 +96,7 @@ func (h *codeHasher) variable(s scope, v *ptx.Variable) {
 	if v.Space == ptx.RegSpace && s.function != nil {
 		h.register(s, v.Reg)
 	}
-	for _, initial := range v.Init {
+	for _, initial := range v.Init.All() {
 		h.write(initial.Bits, initial.Generic, initial.Mask)
 		h.symbol(s, initial.Symbol)
 	}

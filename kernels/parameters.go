@@ -177,12 +177,14 @@ func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 	}
 	r := spaceReader{parameters: f.parameters, size: s, current: make([]float64, len(f.parameters))}
 	var constraints []space.Constraint
+	var texts []string
 	for _, item := range f.get("constraints").items() {
 		r.uses, r.variables = nil, 0
 		holds := r.compile(item, item.text())
 		if len(r.uses) > 0 {
 			// A remainder by zero is no number, and meets no constraint.
 			constraints = append(constraints, space.Constraint{Uses: r.uses, Holds: func() bool { return math.Abs(holds(0)) > 0 }})
+			texts = append(texts, item.text())
 		} else if v := holds(0); v == 0 || math.IsNaN(v) {
 			item.fail("the constraint %s never holds%s", item.text(), s.where())
 		}
@@ -201,14 +203,46 @@ func (f *workloadFile) readSpace(s *size) (*space.Space, []int) {
 	if f.failed() {
 		return all, first
 	}
+	var early []space.Constraint
+	for i, text := range texts {
+		early = append(early, r.foresee(text, constraints[i].Uses)...)
+	}
 	// If no setting can be launched, reading the workload at a valid one tells why.
 	for _, wanted := range [][]space.Constraint{launchable, constraints} {
-		for setting := range space.New(f.parameters, r.current, wanted, launch).From(first) {
+		for setting := range space.New(f.parameters, r.current, slices.Concat(wanted, early), launch).From(first) {
 			return all, all.Indexes(setting)
 		}
 	}
 	f.get("parameters").fail("no setting was found that meets the constraints%s, with the defaults that are given", s.where())
 	return all, first
+}
+
+// foresee returns constraints that rule out a value as soon as the bounds of the later parameters show that a constraint
+// of many can no longer hold.
+func (r *spaceReader) foresee(text string, uses []int) (early []space.Constraint) {
+	const few = 2
+	last := 0
+	var names func(name string) formula.Bounds
+	names = func(name string) formula.Bounds {
+		at := slices.IndexFunc(r.parameters, func(p space.Parameter) bool { return p.Name == name })
+		if at < 0 {
+			definition, _ := r.size.definition(name) // compile has found it
+			return formula.CompileBounds(definition.text(), names)
+		}
+		whole := formula.Interval{Low: slices.Min(r.parameters[at].Numbers), High: slices.Max(r.parameters[at].Numbers)}
+		return func() formula.Interval {
+			if at > last {
+				return whole
+			}
+			return formula.Interval{Low: r.current[at], High: r.current[at]}
+		}
+	}
+	uses = slices.Compact(slices.Sorted(slices.Values(uses)))
+	bounds := formula.CompileBounds(text, names)
+	for i := 0; i+few <= len(uses); i++ {
+		early = append(early, space.Constraint{Uses: uses[:i+1], Holds: func() bool { last = uses[i]; return bounds() != formula.Interval{} }})
+	}
+	return early
 }
 
 // within returns the constraint that a grid or a block has a size from 1 to most, if that depends on the parameters.

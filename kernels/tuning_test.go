@@ -178,3 +178,21 @@ func TestTuningFaults(t *testing.T) {
 		}
 	}
 }
+
+// Trying each of 10^18 settings would never end.
+func TestAConstraintOnManyParametersPrunesEarly(t *testing.T) {
+	for sum, want := range map[string]string{"5990": "989 999 999 999 999 999", "1": "no setting was found", "6001": "no setting was found"} {
+		text := "version: 1\nsource: a.cu\ngrid: 1\nblock: 1\narguments: []\nconstraints: [A + B + C + D + E + F == " + sum + "]\nparameters:\n"
+		for _, name := range "ABCDEF" {
+			text += "  " + string(name) + ": {from: 1, to: 1000}\n"
+		}
+		w, err := readTuned(tunedYAML, text)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(w.Setting())
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("a sum of %s gave %s, want %s", sum, got, want)
+		}
+	}
+}

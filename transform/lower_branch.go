@@ -10,7 +10,7 @@ import (
 const (
 	// cloneBudget bounds the size of all serial bodies together, in multiples of the kernel's. Once it is spent, the
 	// copies no longer stay interleaved behind a varying branch, so the branches nested in it need no bodies of their
-	// own.
+	// own. In a kernel whose threads never meet, they then stay apart to its end.
 	cloneBudget = 6
 	// lightSide is the size up to which one side of a data-driven branch is
 	// worth running interleaved, although other lanes may not take it.

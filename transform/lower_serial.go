@@ -16,6 +16,8 @@ type bodyKey struct {
 	mode mode
 	// scope is SyncsBlock or SyncsWarp if those threads enter the body together.
 	scope ptx.Effects
+	// toTheEnd marks the body that every branch shares once the cloneBudget is spent. It has no join.
+	toTheEnd bool
 }
 
 func scopeOf(syncs ptx.Effects) ptx.Effects {
@@ -52,7 +54,11 @@ type serialBody struct {
 
 // serially returns a block that runs the copies one by one from br to its join.
 func (l *lowerer) serially(br *facts.Branch, in mode) *ir.Block {
-	s := l.body(bodyKey{br.Join, in, scopeOf(br.Syncs())})
+	key := bodyKey{join: br.Join, mode: in, scope: scopeOf(br.Syncs())}
+	if l.cloneBudget < 0 && l.g.Syncs() == 0 && l.bodies[key] == nil {
+		key = bodyKey{mode: in, toTheEnd: true}
+	}
+	s := l.body(key)
 	live := []ptx.Reg{}
 	br.Block.ReadsAtEnd(func(r ptx.Reg) { live = append(live, r) })
 	for _, succ := range br.Block.Succs {
@@ -64,7 +70,7 @@ func (l *lowerer) serially(br *facts.Branch, in mode) *ir.Block {
 
 // seriallyFromStart returns a block that runs the whole kernel for one existing copy after the other.
 func (l *lowerer) seriallyFromStart() *ir.Block {
-	key := bodyKey{l.g.Exit(), plain, scopeOf(l.g.Syncs())}
+	key := bodyKey{join: l.g.Exit(), mode: plain, scope: scopeOf(l.g.Syncs())}
 	if len(key.join.Instrs) > 0 || len(l.g.Blocks) == 1 {
 		key.join = nil
 	}
@@ -88,7 +94,7 @@ func (l *lowerer) newBody(key bodyKey, from []*ir.Block) *serialBody {
 	}
 	l.bodies[key], from = s, slices.Clone(from)
 	for _, br := range l.divergence.Branches {
-		if br != nil && br.Join == key.join && scopeOf(br.Syncs()) == key.scope && l.varies(br) {
+		if br != nil && (key.toTheEnd || br.Join == key.join && scopeOf(br.Syncs()) == key.scope) && l.varies(br) {
 			s.branches, from = append(s.branches, br), append(from, br.Block.Succs...)
 		}
 	}

@@ -42,6 +42,9 @@ type run struct {
 	first *ptx.Instruction
 	// members holds their indices in the block.
 	members []int
+	// offsets and copies are those of all the members. An address of 32 bits may wrap.
+	offsets map[int32]bool
+	copies  aliasing.Copies
 }
 
 type vectoriser struct {
@@ -52,8 +55,8 @@ type vectoriser struct {
 	before, instead map[int][]*ptx.Instruction
 }
 
-// These keep the pass linear in a block with very many bases, or very many accesses through one.
-const maxOpenRuns, maxMembers = 256, 512
+// maxOpenRuns keeps the pass linear in a block with very many bases.
+const maxOpenRuns = 256
 
 // joinable reports whether in is a plain scalar load or store that could become part of a vector.
 func joinable(in *ptx.Instruction, effects ptx.Effects) bool {
@@ -86,12 +89,10 @@ func (z *vectoriser) visit(index int) {
 			oldest := z.open[0]
 			z.closeIf(func(r *run) bool { return r == oldest })
 		}
-		at, z.open = len(z.open), append(z.open, &run{base: base, first: in})
+		at, z.open = len(z.open), append(z.open, &run{base: base, first: in, offsets: map[int32]bool{}, copies: z.u.copiesOf[in]})
 	}
 	r := z.open[at]
-	if r.members = append(r.members, index); len(r.members) == maxMembers {
-		z.closeIf(func(other *run) bool { return other == r })
-	}
+	r.members, r.offsets[int32(in.Address().Value)], r.copies = append(r.members, index), true, r.copies.With(z.u.copiesOf[in])
 }
 
 // conflicts reports whether in keeps the run's accesses from moving past it.
@@ -107,13 +108,17 @@ func (z *vectoriser) conflicts(r *run, in *ptx.Instruction, effects ptx.Effects)
 	case in.Op != ptx.Ld && in.Op != ptx.St:
 		return true
 	}
-	return slices.ContainsFunc(r.members, func(i int) bool {
-		member := z.block.Instrs[i]
-		if aliasing.SharesBase(member, in) {
-			return aliasing.ByOffsets(member, in) != aliasing.Apart
+	if !aliasing.SharesBase(r.first, in) {
+		return !aliasing.Independent(aliasing.Access{Instruction: r.first, Copies: r.copies}, z.u.access(in))
+	}
+	// Only a member that starts near it can overlap it.
+	offset := in.Address().Value
+	for near := offset - int64(r.first.AccessBytes()) + 1; near < offset+int64(in.AccessBytes()); near++ {
+		if r.offsets[int32(near)] {
+			return true
 		}
-		return !aliasing.Independent(z.u.access(member), z.u.access(in))
-	})
+	}
+	return false
 }
 
 func (z *vectoriser) offset(index int) int64 { return z.block.Instrs[index].Address().Value }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/coarsen/coarsen/benchmarks/internal/contest"
@@ -59,8 +60,30 @@ func run(ctx context.Context, pattern, jsonPath string) error {
 	if err := r.Measure(ctx, workloads, collect.Candidates, judge); err != nil {
 		return err
 	}
-	fmt.Print(markdown(&r))
-	return errors.Join(contest.WriteJSON(jsonPath, r), r.Err())
+	refined, err := refine(ctx, &r)
+	if err != nil {
+		return err
+	}
+	fmt.Print(markdown(&r, &refined))
+	return errors.Join(contest.WriteJSON(jsonPath, r), r.Err(), refined.Err())
+}
+
+// refine measures the winner of each kernel, as it is, beside all that refining it can lead to.
+func refine(ctx context.Context, r *contest.Results) (contest.Results, error) {
+	var workloads []*kernels.Workload
+	rows := map[*kernels.Workload]*contest.Row{}
+	for i := 0; i < len(r.Rows); i += 2 {
+		workloads, rows[r.Rows[i].Workload] = append(workloads, r.Rows[i].Workload), r.Rows[i]
+	}
+	refined := contest.NewResults()
+	err := refined.Measure(ctx, workloads, func(w *kernels.Workload, plan *transform.Plan) []transform.Config {
+		configs := []transform.Config{judge(rows[w])[best]}
+		for i := 0; i < len(configs); i++ {
+			configs = append(configs, slices.DeleteFunc(plan.Refinements(configs[i]), func(c transform.Config) bool { return slices.Contains(configs, c) })...)
+		}
+		return configs
+	}, judge)
+	return refined, err
 }
 
 // compile returns a kernel's workload with the PTX that nvcc makes of it, which no key of a workload file could ask for.
@@ -100,24 +123,24 @@ func judge(row *contest.Row) map[contest.Column]transform.Config {
 }
 
 // markdown takes the rows in pairs: a kernel as it is, and with -restrict.
-func markdown(r *contest.Results) string {
+func markdown(r, refined *contest.Results) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s. Speedups over the author's launch:\n\n", r.Setting())
-	text.WriteString(contest.Line("kernel", "author µs", "one copy", "best", "its config", "best with `-restrict`", "share of that"))
-	text.WriteString(contest.Line("---", "--:", "--:", "--:", "---", "--:", "--:"))
-	line := func(name, author, config string, figures [3]float64) {
+	text.WriteString(contest.Line("kernel", "author µs", "one copy", "best", "its config", "best with `-restrict`", "share of that", "refined", "its config"))
+	text.WriteString(contest.Line("---", "--:", "--:", "--:", "---", "--:", "--:", "--:", "---"))
+	line := func(name, author, config, refinedConfig string, figures [4]float64) {
 		cell := func(i int) string { return contest.Cell("%.2f", figures[i]) }
-		text.WriteString(contest.Line(name, author, cell(0), cell(1), config, cell(2), contest.Cell("%.0f%%", 100*figures[1]/figures[2])))
+		text.WriteString(contest.Line(name, author, cell(0), cell(1), config, cell(2), contest.Cell("%.0f%%", 100*figures[1]/figures[2]), cell(3), refinedConfig))
 	}
-	means := [3]float64{1, 1, 1}
+	means := [4]float64{1, 1, 1, 1}
 	for i := 0; i < len(r.Rows); i += 2 {
-		row := r.Rows[i]
-		figures := [3]float64{row.Best[oneCopy].Speedup, row.Best[best].Speedup, row.Author / r.Rows[i+1].Best[best].Microseconds}
-		line(row.Kernel, contest.Cell("%.0f", row.Author), row.Best[best].ID, figures)
+		row, last := r.Rows[i], refined.Rows[i/2].Best[best]
+		figures := [4]float64{row.Best[oneCopy].Speedup, row.Best[best].Speedup, row.Author / r.Rows[i+1].Best[best].Microseconds, last.Speedup}
+		line(row.Kernel, contest.Cell("%.0f", row.Author), row.Best[best].ID, last.ID, figures)
 		for column, figure := range figures {
 			means[column] *= math.Pow(figure, 2/float64(len(r.Rows)))
 		}
 	}
-	line("**geometric mean**", "", "", means)
-	return text.String() + r.FailureList()
+	line("**geometric mean**", "", "", "", means)
+	return text.String() + r.FailureList() + refined.FailureList()
 }

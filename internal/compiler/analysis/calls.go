@@ -158,8 +158,8 @@ func addressTaken(m *ptx.Module) []*ptx.Function {
 		}
 	}
 	for _, v := range variables {
-		for _, element := range v.Init {
-			named[m.Function(element.Symbol)] = true
+		for _, name := range v.Init.Symbols() {
+			named[m.Function(name)] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(m.Functions), func(f *ptx.Function) bool { return f.IsEntry || !named[f] })

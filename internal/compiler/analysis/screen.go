@@ -75,7 +75,7 @@ func screenDeclarations(f *ptx.Function) *Refusal {
 		if v.Space == ptx.Param && v.Indexed && (!f.IsEntry || !slices.Contains(f.Params, v)) {
 			return &Refusal{Reason: "the parameter " + v.Name + " of a call is indexed by a register, on which ptxas may crash", Line: v.Line}
 		}
-		if v.Space == ptx.Global || v.Space == ptx.Const || v.Init != nil {
+		if v.Space == ptx.Global || v.Space == ptx.Const || v.Init.Len() > 0 {
 			return &Refusal{Reason: "the variable " + v.Name + " is declared within a function, where a variant cannot name it", Line: v.Line}
 		}
 	}

@@ -134,11 +134,20 @@ func (g *Graph) sumEffects(branches []*Branch) {
 	}
 }
 
+const manyWays = 64
+
 // findMerges sets Loops, Repeat and Merges. Outside loops, only the phis of the join can depend on the side taken.
 // Within a loop, so can a register that is live at the join and defined in the region, since one side may run that
 // definition once more than the other.
 func (g *Graph) findMerges(br *Branch) {
 	b, join := br.Block, br.Join
+	if g.Depth[b.ID] == 0 && len(join.Preds) > manyWays {
+		// To tell which phis are the branch's would take time for each of the many branches.
+		for _, phi := range join.Phis {
+			br.Merges = append(br.Merges, phi.Dst)
+		}
+		return
+	}
 	var region []*ir.Block
 	if g.Depth[b.ID] > 0 || len(join.Preds) > 2 && len(join.Phis) > 0 {
 		region = g.Region(b.Succs, join)

@@ -52,17 +52,22 @@ func results(t *testing.T, text string) []byte {
 
 func mustSurviveSSA(t *testing.T, body string) {
 	t.Helper()
-	k := parse(t, around(body))
-	f := Build(k.Module(), k.Entry())
-	if err := f.Check(); err != nil {
-		t.Fatalf("%v in\n%s", err, f)
-	}
-	f.RemovePhis()
-	f.Tidy()
-	entry := f.Emit()
-	entry.Name, entry.IsEntry, entry.Params = "k", true, k.Entry().Params
-	if !bytes.Equal(results(t, around(body)), results(t, entry.String())) {
-		t.Fatalf("the results differ between\n%s\nand\n%s", body, entry)
+	for _, coalesce := range []bool{false, true} {
+		k := parse(t, around(body))
+		f := Build(k.Module(), k.Entry())
+		if err := f.Check(); err != nil {
+			t.Fatalf("%v in\n%s", err, f)
+		}
+		if coalesce {
+			f.Coalesce()
+		}
+		f.RemovePhis()
+		f.Tidy()
+		entry := f.Emit()
+		entry.Name, entry.IsEntry, entry.Params = "k", true, k.Entry().Params
+		if !bytes.Equal(results(t, around(body)), results(t, entry.String())) {
+			t.Fatalf("the results differ between\n%s\nand\n%s", body, entry)
+		}
 	}
 }
 

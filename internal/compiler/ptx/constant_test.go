@@ -63,7 +63,7 @@ func TestConstants(t *testing.T) {
 			continue
 		}
 		x, got := m.Variable("x"), uint64(0)
-		for i, element := range x.Init {
+		for i, element := range x.Init.All() {
 			got |= element.Bits & (1<<x.Type.Bits() - 1) << (i * x.Type.Bits())
 		}
 		if int64(got) != want || x.Size() != 8 {

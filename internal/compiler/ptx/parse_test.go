@@ -105,8 +105,13 @@ func TestInitialisers(t *testing.T) {
 		"b": {{Bits: 0x3fc00000}, {Bits: 0x40000000}},
 		"c": {{Bits: 4, Symbol: "a", Generic: true, Mask: 0xff}, {Bits: 7}},
 	} {
-		if v := m.Variable(name); !slices.Equal(v.Init, want) || v.Size() != len(want)*v.Type.Bytes() {
-			t.Errorf("%s = %v of %d bytes, want %v", name, v.Init, v.Size(), want)
+		v := m.Variable(name)
+		var got []Initial
+		for _, element := range v.Init.All() {
+			got = append(got, element)
+		}
+		if !slices.Equal(got, want) || v.Size() != len(want)*v.Type.Bytes() {
+			t.Errorf("%s = %v of %d bytes, want %v", name, got, v.Size(), want)
 		}
 	}
 }

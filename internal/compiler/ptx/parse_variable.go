@@ -100,7 +100,7 @@ func (p *parser) initialise(v *Variable) {
 // is not filled up: the next one's values follow at once.
 func (p *parser) initialiser(v *Variable) (length int) {
 	if !p.accept("{") {
-		v.Init = append(v.Init, p.initial(v.Type))
+		v.Init.add(p.initial(v.Type))
 		return 1
 	}
 	defer p.nest()()

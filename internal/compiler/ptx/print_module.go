@@ -32,11 +32,11 @@ func (m *Module) Print() string {
 
 // initialiser nests the elements as deep as the variable's dimensions and vector do.
 func initialiser(v *Variable) string {
-	if len(v.Init) == 0 {
+	if v.Init.Len() == 0 {
 		return ""
 	}
-	parts := make([]string, len(v.Init))
-	for i, element := range v.Init {
+	parts := make([]string, v.Init.Len())
+	for i, element := range v.Init.All() {
 		switch v.Type {
 		case F32:
 			parts[i] = fmt.Sprintf("0f%08X", uint32(element.Bits))

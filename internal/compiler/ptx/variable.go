@@ -24,8 +24,7 @@ type Variable struct {
 	Handle Type
 	// Indexed is set if an operand such as "array[r]" indexes the variable by a register.
 	Indexed bool
-	// Init is the flattened initialiser.
-	Init []Initial
+	Init    Initialiser
 	// Reg holds a parameter that is declared in the register space. The elements of a vector follow each other from there.
 	Reg Reg
 }
@@ -43,17 +42,6 @@ const LocalSuffix = "$local"
 // PointsToShared reports whether a kernel parameter is a __local argument of OpenCL.
 func (v *Variable) PointsToShared() bool {
 	return v.Pointer != nil && v.Pointer.Space == Shared || strings.HasSuffix(v.Name, LocalSuffix)
-}
-
-// Initial is one element of an initialiser: a constant, or the address of
-// Symbol plus Bits.
-type Initial struct {
-	Bits   uint64
-	Symbol string
-	// Generic is set for generic(symbol).
-	Generic bool
-	// Mask, if not 0, picks the byte of the address that this element holds.
-	Mask uint64
 }
 
 // Size is the variable's size in bytes; 0 for an array of unknown length.

@@ -99,10 +99,10 @@ func (im *image) static(v *ptx.Variable) *object {
 	if o := im.objects[v]; o != nil {
 		return o
 	}
-	o := &object{variable: v, space: global, base: regionBase(staticWindow, len(im.statics)), size: uint64(max(v.Size(), len(v.Init)*v.Type.Bytes()))}
+	o := &object{variable: v, space: global, base: regionBase(staticWindow, len(im.statics)), size: uint64(max(v.Size(), v.Init.Len()*v.Type.Bytes()))}
 	im.objects[v], im.statics = o, append(im.statics, o)
-	for _, element := range v.Init {
-		im.symbolAddress(element.Symbol)
+	for _, name := range v.Init.Symbols() {
+		im.symbolAddress(name)
 	}
 	return o
 }
@@ -121,13 +121,13 @@ func (im *image) symbolAddress(name string) uint64 {
 // initialRegion evaluates a variable's initialiser, and replaces its leading bytes by the given ones.
 func (im *image) initialRegion(o *object, given []byte) region {
 	r := region{name: o.variable.Name, base: o.base, readOnly: o.variable.Space != ptx.Global}
-	if o.size > pageSize && len(o.variable.Init) == 0 && len(given) == 0 {
+	if o.size > pageSize && o.variable.Init.Len() == 0 && len(given) == 0 {
 		r.sparse = newSparse(o.size)
 		return r
 	}
 	r.data = make([]byte, o.size)
 	width := o.variable.Type.Bytes()
-	for i, element := range o.variable.Init {
+	for i, element := range o.variable.Init.All() {
 		value := element.Bits + im.symbolAddress(element.Symbol)
 		if element.Mask != 0 {
 			value = value & element.Mask / (element.Mask & -element.Mask)

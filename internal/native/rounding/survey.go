@@ -127,8 +127,8 @@ func (s *survey) callees(entry *ptx.Function) (own, launched []*ptx.Function) {
 		case f != nil && f.Defined:
 			own = append(own, f)
 		case v != nil:
-			for _, element := range v.Init {
-				name(element.Symbol)
+			for _, other := range v.Init.Symbols() {
+				name(other)
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func state(k *kernels.Kernel, name string) []byte {
 	data := noise(byte(1+slices.Index(module.Variables, v)), v.Size())
 	if strings.HasPrefix(name, "$str") {
 		clear(data)
-		for i, element := range v.Init {
+		for i, element := range v.Init.All() {
 			data[i] = byte(element.Bits)
 		}
 	}

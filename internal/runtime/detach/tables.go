@@ -16,8 +16,7 @@ var tableNames = sync.OnceValue(func() *regexp.Regexp {
 
 // isTable reports whether a variable is a compiler's own, and holds no address.
 func isTable(v *ptx.Variable) bool {
-	return v.Linkage == "" && tableNames().MatchString(v.Name) &&
-		!slices.ContainsFunc(v.Init, func(element ptx.Initial) bool { return element.Symbol != "" })
+	return v.Linkage == "" && tableNames().MatchString(v.Name) && v.Init.Symbols() == nil
 }
 
 // toBorrow returns the global and constant variables of which a variant cannot have a copy. A copy serves for a table
@@ -26,8 +25,8 @@ func toBorrow(r reach) []*ptx.Variable {
 	copied := slices.DeleteFunc(slices.Clone(r.variables), func(v *ptx.Variable) bool { return !isTable(v) })
 	drop := func(such func(*ptx.Variable) bool) { copied = slices.DeleteFunc(copied, such) }
 	for _, other := range r.module.Variables {
-		for _, element := range other.Init {
-			drop(func(v *ptx.Variable) bool { return v.Name == element.Symbol })
+		for _, name := range other.Init.Symbols() {
+			drop(func(v *ptx.Variable) bool { return v.Name == name })
 		}
 	}
 	for _, f := range r.module.Functions {

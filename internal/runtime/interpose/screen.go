@@ -81,8 +81,8 @@ func reached(k *ptx.Kernel) []string {
 			}
 		}
 		if v := k.Module().Variable(names[i]); v != nil {
-			for _, element := range v.Init {
-				add(element.Symbol)
+			for _, name := range v.Init.Symbols() {
+				add(name)
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func (u *unit) variableRows() string {
 	var rows strings.Builder
 	for _, v := range u.module.Variables {
 		if (v.Space == ptx.Const || v.Space == ptx.Global) && v.Linkage != ptx.Extern && !strings.Contains(v.Name, "$") && !strings.HasPrefix(v.Name, "__") &&
-			!slices.ContainsFunc(v.Init, func(i ptx.Initial) bool { return i.Symbol != "" }) {
+			v.Init.Symbols() == nil {
 			rows.WriteString(ctext.String(v.Name) + ", ")
 		}
 	}

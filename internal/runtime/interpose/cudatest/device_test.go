@@ -193,7 +193,7 @@ func (d *device) load(image []byte) wireCode {
 		c.Variables++
 		copy(w.Name[:], v.Name)
 		w.Size = uint32(v.Size())
-		for i, element := range v.Init {
+		for i, element := range v.Init.All() {
 			copy(w.Initial[i*v.Type.Bytes():], binary.LittleEndian.AppendUint64(nil, element.Bits))
 		}
 	}
