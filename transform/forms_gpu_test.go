@@ -5,12 +5,16 @@ package transform
 import (
 	"bytes"
 	"encoding/binary"
+	"flag"
+	"strings"
 	"testing"
 
 	"github.com/coarsen/coarsen/internal/native/cuda"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/kernels"
 )
+
+var onlyForms = flag.String("forms", "", "take only the forms whose names contain this `text`; one that faults ends the test")
 
 // The emulator reads a form as the parser does. This shows that ptxas reads it so too.
 // A context belongs to one goroutine, so this test has no subtests.
@@ -19,7 +23,7 @@ func TestFormsMatchOnGPU(t *testing.T) {
 	must(t, err)
 	defer func() { must(t, gpu.Close()) }()
 	for _, f := range readForms(t) {
-		if f.parts["refused"] != "" || f.parts["no GPU"] != "" {
+		if f.parts["refused"] != "" || f.parts["no GPU"] != "" || !strings.Contains(f.name, *onlyForms) {
 			continue
 		}
 		t.Log(f.name) // a kernel that hangs cannot be stopped

@@ -24,6 +24,9 @@ func screenFunction(m *ptx.Module, f *ptx.Function) *Refusal {
 	if refusal := screenDeclarations(f); refusal != nil {
 		return refusal
 	}
+	if f.NarrowIndexLine > 0 {
+		return &Refusal{Reason: "an index has under 32 bits, and ptxas takes the rest from whatever is in the register", Line: f.NarrowIndexLine}
+	}
 	tables := map[string]bool{}
 	for _, statement := range f.Body {
 		if d, ok := statement.(*ptx.Directive); ok {

@@ -90,11 +90,10 @@ func (p *parser) element(in *Instruction, array *Variable) Operand {
 func (p *parser) indexed(in *Instruction, array *Variable, index Operand, offset int64) Operand {
 	index, bits := p.inRegister(in, index)
 	if bits != 32 {
-		from := sized('u', bits)
-		if p.fn.Registers[index.Reg].Type.IsSigned() {
-			from = sized('s', bits)
-		}
-		index = p.before(in, B32, Cvt, []mod.Modifier{mod.U32, from.Modifier()}, index)
+		index = p.before(in, B32, Cvt, []mod.Modifier{mod.U32, sized('u', bits).Modifier()}, index)
+	}
+	if bits < 32 {
+		p.fn.NarrowIndexLine = in.Line
 	}
 	start := p.before(in, B64, Mov, []mod.Modifier{mod.U64}, Symbol(array.Name))
 	if in.Op != Mov && in.Space() == Generic {

@@ -76,6 +76,8 @@ type Function struct {
 	// parameters of calls.
 	Variables []*Variable
 	Body      []Statement
+	// NarrowIndexLine, unless 0, is a line on which an array's index has under 32 bits.
+	NarrowIndexLine int
 
 	// start and end are the function's byte offsets in the module's source.
 	start, end int

@@ -30,7 +30,7 @@ type subject struct {
 	original *equivalence.Run
 }
 
-func load(t *testing.T, k randkernel.Kernel, seed uint64) subject {
+func workloadOf(t *testing.T, k randkernel.Kernel) *kernels.Workload {
 	t.Helper()
 	path, err := k.Write(t.TempDir())
 	if err != nil {
@@ -40,7 +40,13 @@ func load(t *testing.T, k randkernel.Kernel, seed uint64) subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := subject{seed: seed, workload: workloads[0]}
+	return workloads[0]
+}
+
+func load(t *testing.T, k randkernel.Kernel, seed uint64) subject {
+	t.Helper()
+	var err error
+	s := subject{seed: seed, workload: workloadOf(t, k)}
 	if s.kernel, err = s.workload.Kernel(t.Context(), 0); err != nil {
 		t.Fatal(err)
 	}
