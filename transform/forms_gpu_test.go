@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,10 +23,13 @@ func TestFormsMatchOnGPU(t *testing.T) {
 	gpu, err := cuda.Open(0)
 	must(t, err)
 	defer func() { must(t, gpu.Close()) }()
-	for _, f := range readForms(t) {
-		if f.parts["refused"] != "" || f.parts["no GPU"] != "" || !strings.Contains(f.name, *onlyForms) {
-			continue
-		}
+	forms := slices.DeleteFunc(readForms(t), func(f form) bool {
+		return f.parts["refused"] != "" || f.parts["no GPU"] != "" || !strings.Contains(f.name, *onlyForms)
+	})
+	if len(forms) == 0 {
+		t.Fatalf("no form for a GPU has %q in its name", *onlyForms)
+	}
+	for _, f := range forms {
 		t.Log(f.name) // a kernel that hangs cannot be stopped
 		s := f.subject(t)
 		original := s.checked(t, Original)

@@ -28,7 +28,18 @@ func (s operandScreen) unhandled(in *ptx.Instruction) (reason string) {
 	for i := range in.Args {
 		in.Args[i].Leaves(func(o *ptx.Operand) { reason = cmp.Or(reason, s.leaf(in, o)) })
 	}
-	return cmp.Or(reason, s.address(in), s.call(in))
+	return cmp.Or(reason, s.address(in), s.stored(in), s.call(in))
+}
+
+func (s operandScreen) stored(in *ptx.Instruction) (reason string) {
+	if in.Op == ptx.St && in.Type().IsFloat() {
+		in.Args[1].Leaves(func(o *ptx.Operand) {
+			if o.IsReg() && s.bits(o) > in.Type().Bits() {
+				reason = "a float is stored from a wider register, which ptxas converts as if it held an integer"
+			}
+		})
+	}
+	return reason
 }
 
 func (s operandScreen) bits(o *ptx.Operand) int { return s.f.Registers[o.Reg].Type.Bits() }
