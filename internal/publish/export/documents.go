@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/coarsen/coarsen/datasets"
@@ -29,18 +30,20 @@ var templateFiles embed.FS
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]|&#]")
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"join":    strings.Join,
-	"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
-	// A string in JSON is one in YAML too.
-	"quoted": func(text string) (string, error) {
-		quoted, err := json.Marshal(text)
-		return string(quoted), err
-	},
-	"plain": func(text string) string {
-		return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
-	},
-}).ParseFS(templateFiles, "templates/*"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"join":    strings.Join,
+		"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+		// A string in JSON is one in YAML too.
+		"quoted": func(text string) (string, error) {
+			quoted, err := json.Marshal(text)
+			return string(quoted), err
+		},
+		"plain": func(text string) string {
+			return markup.ReplaceAllString(strings.Join(strings.Fields(text), " "), `\$0`)
+		},
+	}).ParseFS(templateFiles, "templates/*"))
+})
 
 // description is all that the card and the metadata say.
 type description struct {
@@ -91,7 +94,7 @@ func countKernels(d *datasets.Dataset) (counts kernelCounts, err error) {
 
 func (d *description) documents() map[string]func(io.Writer) error {
 	filled := func(name string) func(io.Writer) error {
-		return func(w io.Writer) error { return templates.ExecuteTemplate(w, name, d) }
+		return func(w io.Writer) error { return templates().ExecuteTemplate(w, name, d) }
 	}
 	return map[string]func(io.Writer) error{
 		"README.md": filled("card.md"), "LICENSE": filled("licence.txt"), "CITATION.cff": filled("citation.cff"),

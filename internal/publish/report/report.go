@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/choice/profile"
@@ -27,12 +28,14 @@ type Input struct {
 //go:embed templates
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"join":     strings.Join,
-	"times":    func(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) },
-	"duration": durationText,
-	"percent":  func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
-}).ParseFS(files, "templates/*"))
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"join":     strings.Join,
+		"times":    func(ratio float64) string { return fmt.Sprintf("%.2f×", ratio) },
+		"duration": durationText,
+		"percent":  func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+	}).ParseFS(files, "templates/*"))
+})
 
 // The lengths of lists.
 const (
@@ -95,7 +98,7 @@ func HTML(in Input) (string, error) {
 		p.Model = newModelView(in)
 	}
 	var text strings.Builder
-	err := templates.ExecuteTemplate(&text, "page.html", p)
+	err := templates().ExecuteTemplate(&text, "page.html", p)
 	return text.String(), err
 }
 

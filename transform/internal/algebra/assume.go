@@ -85,42 +85,46 @@ func (m magnitude) monomials() []monomial {
 func (a *Algebra) magnitude(p Poly) (magnitude, bool) {
 	total := magnitude{{}: math.Abs(float64(p.K))}
 	for _, t := range p.terms {
-		product := magnitude{{}: math.Abs(float64(t.c))}
+		product := []sizeTerm{{size: math.Abs(float64(t.c))}}
 		for _, x := range t.m.atoms() {
-			factor, ok := a.atomMagnitude(x)
-			next := magnitude{}
-			for _, m := range product.monomials() {
-				for _, n := range factor.monomials() {
-					both, fits := m.times(n)
-					next[both], ok = next[both]+product[m]*factor[n], ok && fits
+			factors, ok := a.atomMagnitude(x)
+			next := make([]sizeTerm, 0, len(product)*len(factors))
+			for _, left := range product {
+				for _, right := range factors {
+					both, fits := left.m.times(right.m)
+					next, ok = append(next, sizeTerm{both, left.size * right.size}), ok && fits
 				}
 			}
 			if product = next; !ok {
 				return nil, false
 			}
 		}
-		for m, c := range product {
-			total[m] += c
+		for _, part := range product {
+			total[part.m] += part.size
 		}
 	}
 	return total, true
 }
 
-func (a *Algebra) atomMagnitude(x atom) (magnitude, bool) {
+// sizeTerm is a term of a magnitude.
+type sizeTerm struct {
+	m    monomial
+	size float64
+}
+
+func (a *Algebra) atomMagnitude(x atom) ([]sizeTerm, bool) {
 	switch info := &a.atoms[x]; {
 	case info.kind == argument || info.kind == blockID:
-		return magnitude{{x}: 1}, true
+		return []sizeTerm{{monomial{x}, 1}}, true
 	case info.size() <= smallAtom && (info.kind != quotient || info.size() <= 1024):
-		return magnitude{{}: info.size()}, true
+		return []sizeTerm{{size: info.size()}}, true
 	case info.kind == quotient:
-		size, ok := a.magnitude(info.of)
-		for m := range size {
-			size[m] /= float64(info.divisor)
+		whole, ok := a.magnitude(info.of)
+		terms := []sizeTerm{{size: 1}}
+		for _, m := range whole.monomials() {
+			terms = append(terms, sizeTerm{m, whole[m] / float64(info.divisor)})
 		}
-		if ok {
-			size[monomial{}]++
-		}
-		return size, ok
+		return terms, ok
 	}
 	return nil, false
 }
