@@ -6,6 +6,8 @@ import "slices"
 var sealed = []string{
 	"activation", "convolution", "database", "dynamic_programming", "fem_operator", "graph_analytics", "hashing",
 	"histogram", "matmul", "optimiser", "ray_tracing", "resample", "search", "spmm", "stencil",
+	// These are a quarter of the families that are not yet in the published dataset.
+	"array_expression", "audio_coding", "board_games", "econometrics", "hydrology", "radiative_transfer", "tensor_tiles",
 }
 
 // Sealed reports whether a family is one of those that had no part in choosing the features and the settings of
