@@ -19,23 +19,24 @@ import (
 const maxGenerated = 100_000
 
 type generateFlags struct {
-	folder       string
-	first, count parsed[int]
+	folder               string
+	series, first, count parsed[int]
 }
 
 func generateCommand() *cobra.Command {
-	f := generateFlags{first: parsed[int]{value: 1, text: "1"}, count: parsed[int]{value: 1000, text: "1000"}}
+	f := generateFlags{series: parsed[int]{value: int(synth.First), text: "1"}, first: parsed[int]{value: 1, text: "1"}, count: parsed[int]{value: 1000, text: "1000"}}
 	cmd := &cobra.Command{
 		Use:   "generate -o FOLDER",
 		Short: "Write generated kernels to train on",
 		Long: `Generate writes CUDA kernels and their workload files, for collect to measure.
-An index always gives the same kernel. A file that is there already must have the same contents.`,
+A series and an index always give the same kernel. A file that is there already must have the same contents.`,
 		Example: "  coarsen generate -o generated\n  coarsen collect generated --sample 12 -o run.journal",
 		Args:    cobra.NoArgs,
 		RunE:    action(f.run),
 	}
 	cmd.Flags().StringVarP(&f.folder, "output", "o", "", "the `FOLDER` to write to, which is created if need be")
 	f.count.define(cmd, "count", "N", atLeast(1), "how many kernels to write")
+	f.series.define(cmd, "series", "N", atLeast(1), "1 for a mix like that of textbook code, or 2 for what real programs add to it")
 	f.first.define(cmd, "first", "INDEX", atLeast(1), "the index of the first")
 	return cmd
 }
@@ -44,6 +45,8 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 	switch {
 	case f.folder == "":
 		return fault.Inputf("name the folder to write to with -o")
+	case f.series.value > int(synth.Second):
+		return fault.Inputf("--series is %d, and the series are 1 and 2", f.series.value)
 	case f.count.value > maxGenerated:
 		return fault.Inputf("--count is %d, and the limit is %d: write the rest with --first", f.count.value, maxGenerated)
 	}
@@ -71,7 +74,7 @@ func (f *generateFlags) run(cmd *cobra.Command, _ []string) error {
 func (f *generateFlags) missing(ctx context.Context) ([][]output.File, error) {
 	var all [][]output.File
 	for i := range f.count.value {
-		k := synth.Generate(uint32(f.first.value + i))
+		k := synth.Series(f.series.value).Generate(uint32(f.first.value + i))
 		var files []output.File
 		for _, file := range []output.File{{Path: k.Name + ".cu", Text: k.Source}, {Path: k.Name + ".yaml", Text: k.Workload}} {
 			name := filepath.Join(f.folder, file.Path)

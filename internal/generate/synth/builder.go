@@ -12,6 +12,7 @@ type builder struct {
 	number number
 	frame  frame
 	habits habits
+	quirks quirks
 	family family
 	// parts names what the kernel is made of, in order.
 	parts []string
@@ -172,11 +173,13 @@ func (b *builder) argument(name string, value int) {
 
 // length draws a loop's length, which is either known to the compiler or a parameter with the given name.
 func (b *builder) length(name string, low, high int) term {
-	if b.chance(40) {
+	if !b.awaitsLongLoop() && b.chance(40) {
 		return fixed(b.logUniform(low, min(high, max(low, 24))))
 	}
 	return b.setting(setting{name: name, low: low, high: high, unit: 1})
 }
+
+func (b *builder) awaitsLongLoop() bool { return b.quirks.long && !b.quirks.stretched }
 
 // shared declares an array of computed numbers in shared memory.
 func (b *builder) shared(name string, count int) {

@@ -117,6 +117,9 @@ var authorsBlocks = [3][][3]int{
 func (b *builder) drawLaunch(rank, dimensions int, w walk) {
 	f := &b.frame
 	f.rank, f.walk, f.block = rank, w, oneOf(b.dice, authorsBlocks[dimensions-1]...)
+	if b.quirks.oddBlock {
+		f.block = oneOf(b.dice, oddBlocks[dimensions-1]...)
+	}
 	if dimensions == 1 && w != marching {
 		f.axes = []axis{{coordinate: "i", extent: "n", span: f.block[0]}}
 		return

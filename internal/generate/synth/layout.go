@@ -17,13 +17,18 @@ var layouts = []part{
 }
 
 func compose(d dice) *builder {
+	b := newBuilder(d)
+	b.draw(layouts)
+	return b
+}
+
+func newBuilder(d dice) *builder {
 	b := &builder{dice: d, number: drawNumber(d), family: elementwise, trips: threads}
 	b.habits = habits{
 		index:    oneOf(d, "int", "int", "int", "int", "unsigned", "size_t"),
 		restrict: d.chance(45), packed: d.chance(11), bounded: d.chance(6), dynamicShared: d.chance(36),
 	}
 	b.frame.aspect = oneOf(d, 2, 4, 4, 4, 7, 16)
-	b.draw(layouts)
 	return b
 }
 

@@ -168,10 +168,19 @@ func readPlanes(b *builder) {
 
 // accumulate makes a value of the mean of some terms. The loop's counter is k, and term may write lines of its own.
 func (b *builder) accumulate(name string, terms term, term func() string) {
-	b.code("$T %sSum = 0;", name)
+	sum := name + "Sum"
+	if b.quirks.sumsInMemory {
+		b.output(sum+"s", b.number.computed, items, b.sumTolerance())
+		sum += "s[i]"
+		b.code("%s = 0;", sum)
+	} else {
+		b.code("$T %s = 0;", sum)
+	}
 	b.count("k", terms, func() {
-		b.code("%sSum += %s;", name, term())
-		b.compute(2)
+		b.code("%s += %s;", sum, term())
+		if b.compute(2); b.quirks.sumsInMemory {
+			b.spend(1, b.frame.access())
+		}
 	})
-	b.value(name, b.mean(name+"Sum", terms))
+	b.value(name, b.mean(sum, terms))
 }

@@ -13,6 +13,8 @@ import (
 const (
 	maxMegabytes    = 190
 	maxMicroseconds = 400
+	// The estimate of a long kernel's time counts each wait in full, and so is several times too high.
+	maxLongMicroseconds = 4000
 )
 
 // size gives each variable its value.
@@ -51,6 +53,9 @@ func (s setting) units() term { return variable(s.name + " units") }
 
 // setting declares a variable, and an int parameter that passes it.
 func (b *builder) setting(s setting) term {
+	if b.awaitsLongLoop() {
+		s.low, s.high, b.quirks.stretched = longer*max(s.low, s.high/8), longer*s.high, true
+	}
 	b.settings = append(b.settings, s)
 	b.scalars = append(b.scalars, scalar{s.name, "int", s.name})
 	return variable(s.name)
@@ -68,6 +73,9 @@ func (b *builder) drawSizes() (sizes, bool) {
 		return b.bufferBytes(s) <= megabytes*1e6 && b.nanoseconds(s) <= microseconds*1e3 && b.frame.launchable(s)
 	}
 	most := maxMegabytes * 1_000_000
+	if b.quirks.long {
+		most, microseconds = b.logUniform(64, 600)*b.frame.blockItems(large), maxLongMicroseconds
+	}
 	for b.frame.shape(large, most, false); !fits(large); b.frame.shape(large, most, false) {
 		if most = most * 15 / 16; most < 64*b.frame.blockItems(large) {
 			return sizes{}, false

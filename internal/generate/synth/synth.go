@@ -23,12 +23,25 @@ type Kernel struct {
 	Source, Workload string
 }
 
+// Series is a numbered sequence of kernels. Measurements name a kernel by its series and index, so neither ever changes.
+type Series int
+
+// The series. The Second has the kinds of kernel that real programs have and the First lacks.
+const (
+	First Series = 1 + iota
+	Second
+)
+
 // Generate returns the kernel that has the given index.
-func Generate(index uint32) Kernel {
-	name := fmt.Sprintf("generated_%04d", index)
+func (s Series) Generate(index uint32) Kernel {
+	name, composer := fmt.Sprintf("generated_%04d", index), compose
+	if s == Second {
+		name, composer = fmt.Sprintf("generated2_%04d", index), composeSecond
+	}
 	// A few compositions need too much shared memory, or too long for their smallest launch.
 	for attempt := uint64(0); ; attempt++ {
-		b := compose(newDice(index, attempt))
+		// The series start from different states, or they would draw the same numbers and habits.
+		b := composer(newDice(index, uint64(s-First)<<32+attempt))
 		if sizes, ok := b.drawSizes(); ok && b.sharedBytes() <= maxSharedBytes {
 			return Kernel{Name: name, Source: b.source(name), Workload: b.workload(name, sizes)}
 		}

@@ -28,7 +28,7 @@ var (
 // thousand returns the kernels that coarsen generate writes by default.
 var thousand = sync.OnceValue(func() (all []Kernel) {
 	for index := range uint32(1000) {
-		all = append(all, Generate(1+index))
+		all = append(all, First.Generate(1+index))
 	}
 	return all
 })
@@ -60,7 +60,7 @@ func TestIndexDecidesTheBytes(t *testing.T) {
 	if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
 		t.Errorf("the kernels hash to %s. Measurements name them by index, so change the hash only on purpose", got)
 	}
-	if Generate(7) != thousand()[6] {
+	if First.Generate(7) != thousand()[6] {
 		t.Error("an index gives two kernels")
 	}
 }
@@ -158,10 +158,12 @@ func TestImitationsOutrankFreeParts(t *testing.T) {
 // TestKernelsRun compiles kernels, runs them on the emulator, which checks every access, and compares some variants.
 func TestKernelsRun(t *testing.T) {
 	testenv.NVRTC(t)
-	for index := *firstIndex; index < *firstIndex+*kernelCount; index++ {
-		t.Run(fmt.Sprint(index), func(t *testing.T) {
+	for i := range 2 * *kernelCount {
+		index := *firstIndex + i/2
+		generated := (First + Series(i%2)).Generate(uint32(index))
+		t.Run(generated.Name, func(t *testing.T) {
 			t.Parallel()
-			sizes := load(t, t.TempDir(), Generate(uint32(index)))
+			sizes := load(t, t.TempDir(), generated)
 			tiny := sizes[len(sizes)-1]
 			k, err := tiny.Kernel(t.Context(), 0)
 			must(t, err)
