@@ -66,6 +66,7 @@ var (
 	Mbarrier       = OpcodeNamed("mbarrier")
 	Membar         = OpcodeNamed("membar")
 	Min            = OpcodeNamed("min")
+	Mma            = OpcodeNamed("mma")
 	Mov            = OpcodeNamed("mov")
 	Mul            = OpcodeNamed("mul")
 	Mul24          = OpcodeNamed("mul24")

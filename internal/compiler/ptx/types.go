@@ -29,6 +29,7 @@ const (
 	F16x2  Type = "f16x2"
 	BF16   Type = "bf16"
 	BF16x2 Type = "bf16x2"
+	TF32   Type = "tf32"
 	F32    Type = "f32"
 	F64    Type = "f64"
 	F32x2  Type = "f32x2"
@@ -63,7 +64,7 @@ func (t Type) info() typeInfo {
 		return typeInfo{8, kindFloat}
 	case F16, BF16, "e4m3x2", "e5m2x2":
 		return typeInfo{16, kindFloat}
-	case F32, F16x2, BF16x2, "tf32":
+	case F32, F16x2, BF16x2, TF32:
 		return typeInfo{32, kindFloat}
 	case F64, F32x2:
 		return typeInfo{64, kindFloat}

@@ -15,6 +15,8 @@ type collective struct {
 	// result and flag are the registers written.
 	result, flag int
 	compute      exchange
+	// product is set for an mma, which uses no other field but members.
+	product *product
 }
 
 // meeting is the inputs of the lanes that take part in a warp operation.
@@ -48,6 +50,11 @@ func (d *decoder) warpOperation() action {
 		return nil
 	}
 	c.members = d.input(ptx.B32)
+	return d.waitIn(c)
+}
+
+// waitIn makes the current instruction one that holds its lanes until all of c's members have come.
+func (d *decoder) waitIn(c *collective) action {
 	d.step.collective, d.step.ends = c, true
 	return func(w *warp, mask uint32) {
 		members := c.members.in(w.frame)
@@ -98,6 +105,9 @@ func (w *warp) meet(lanes uint32, at *[gpu.WarpSize]*path) bool {
 	m := &w.machine.meeting
 	m.lanes, m.poison = lanes, w.machine.poison
 	first := at[lowest(lanes)].waitsIn.collective
+	if first.product != nil {
+		return w.multiply(lanes, at)
+	}
 	for rest := lanes; rest != 0; rest &= rest - 1 {
 		lane := lowest(rest)
 		c, f := at[lane].waitsIn.collective, at[lane].frame

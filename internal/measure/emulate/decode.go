@@ -116,6 +116,8 @@ func (d *decoder) dispatch() action {
 		return d.barrier()
 	case ptx.WarpOperation:
 		return d.warpOperation()
+	case ptx.Matrix:
+		return d.matrixProduct()
 	case ptx.Branch:
 		return d.branch()
 	case ptx.CallClass:

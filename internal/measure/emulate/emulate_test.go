@@ -79,6 +79,7 @@ func (s snippet) run(t *testing.T, schedule emulate.Schedule) []uint32 {
 
 func TestErrors(t *testing.T) {
 	const arrays = ".shared .align 16 .b8 a[256]; .shared .align 16 .b8 b[256]; .extern .shared .align 16 .b8 dynamic[]; .const .b32 c;"
+	const mma = "mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 {r, t, u, v}, {id, id}, {id}, {r, t, u, v};"
 	for name, test := range map[string]struct {
 		snippet
 		kind emulate.Kind
@@ -97,6 +98,8 @@ func TestErrors(t *testing.T) {
 		"misaligned":        {snippet{body: "ld.global.u32 r, [base+2];"}, emulate.Misaligned, "multiple of 4"},
 		"misaligned vector": {snippet{body: "ld.global.v2.u32 {r, t}, [own];"}, emulate.Misaligned, "thread 1,0,0"},
 		"own mask":          {snippet{body: "bar.warp.sync 0xFFFF;"}, emulate.Undefined, "lane 16 is not in its own member mask"},
+		"mma of few lanes":  {snippet{body: "setp.eq.u32 p, tid, 5; @!p " + mma + "\nexit;"}, emulate.Undefined, "lacks lane 5"},
+		"two mmas":          {snippet{body: "setp.lt.u32 p, tid, 5; @p " + mma + "\n@!p " + mma}, emulate.Deadlock, "waits at line 7"},
 		"two barriers":      {snippet{body: "setp.lt.u32 p, tid, 32; @p bar.sync 0;\n@!p bar.sync 1;"}, emulate.Deadlock, "thread 32,0,0 waits at line 7"},
 		"warp and barrier":  {snippet{body: "setp.lt.u32 p, tid, 3; @p bar.warp.sync -1;\nbar.sync 0;"}, emulate.Deadlock, "waits at line 7"},
 		"masks differ":      {snippet{block: 3, body: "setp.eq.u32 p, tid, 0; selp.b32 t, 3, 7, p; bar.warp.sync t;"}, emulate.Deadlock, "member masks"},
@@ -106,6 +109,8 @@ func TestErrors(t *testing.T) {
 		"jump table":        {snippet{body: "T: .branchtargets A; brx.idx tid, T; A:"}, emulate.Undefined, "index 1"},
 		"trap":              {snippet{body: "trap;"}, emulate.Trapped, "trap in block"},
 		"opcode":            {snippet{body: "movmatrix.sync.aligned.m8n8.trans.b16 r, r;"}, emulate.NotEmulated, "movmatrix"},
+		"mma shape":         {snippet{body: "mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {r, t, u, v}, {r, r}, {r}, {r, t, u, v};"}, emulate.NotEmulated, "m16n8k4"},
+		"mma fragment":      {snippet{body: strings.Replace(mma, "k16", "k32", 1)}, emulate.NotEmulated, "fragment"},
 		"modifier":          {snippet{body: "min.xorsign.abs.f32 r, r, r;"}, emulate.NotEmulated, ".xorsign"},
 		"operand count":     {snippet{body: "min.f32 r, r, r, r;"}, emulate.NotEmulated, "4 operands"},
 		"special register":  {snippet{body: "mov.u32 r, %clusterid.x;"}, emulate.NotEmulated, "%clusterid.x"},

@@ -203,6 +203,15 @@ var (
 	Idx     = Named("idx")
 )
 
+// Shapes and layouts of matrices.
+var (
+	M16N8K8  = Named("m16n8k8")
+	M16N8K16 = Named("m16n8k16")
+	M16N8K32 = Named("m16n8k32")
+	Row      = Named("row")
+	Col      = Named("col")
+)
+
 // Asynchronous copies, matrices and dependent grids.
 var (
 	Async            = Named("async")
