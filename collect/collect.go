@@ -42,7 +42,7 @@ type Options struct {
 	// Progress, if set, is called before the first trial and after each, never twice at once.
 	Progress func(Progress)
 	// Warn, if set, is told before the first trial of each kernel whose variants cannot be promised to give its results,
-	// as when its rounding cannot be pinned. They are tried all the same.
+	// as when its rounding cannot be pinned. They are tried all the same. It is also told of a bundled kernel that the GPU is too old for.
 	Warn func(string)
 
 	// apply is the engine. Tests put faulty variants in its place.

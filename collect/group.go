@@ -16,6 +16,7 @@ import (
 	"github.com/coarsen/coarsen/internal/measure/worker"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/kernels/corpus"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -57,6 +58,7 @@ type job struct {
 // groups loads the kernels, sorts the workloads into groups and lists their
 // jobs. It finds all bad input, before anything is recorded.
 func (c *campaign) groups(ctx context.Context, workloads []*kernels.Workload) ([]*group, error) {
+	workloads = c.runnable(workloads, c.session.Device.SM)
 	loaded := make([]*kernels.Kernel, len(workloads))
 	err := inParallel(len(workloads), func(i int) (err error) {
 		if loaded[i], err = workloads[i].Kernel(ctx, c.session.Device.SM); err != nil {
@@ -94,6 +96,19 @@ func (c *campaign) groups(ctx context.Context, workloads []*kernels.Workload) ([
 	}
 	c.warnOfCaveats(groups)
 	return groups, nil
+}
+
+// runnable leaves out the bundled kernels that are too new for a GPU, so that it can still measure the rest.
+func (c *campaign) runnable(workloads []*kernels.Workload, sm int) []*kernels.Workload {
+	warned := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(workloads), func(w *kernels.Workload) bool {
+		tooNew := sm < 80 && w.File == "" && corpus.NeedsSM80(w.Name)
+		if tooNew && c.Warn != nil && !warned[w.Name] {
+			warned[w.Name] = true
+			c.Warn(w.Name + " is left out, as it needs sm_80 or later")
+		}
+		return tooNew
+	})
 }
 
 // plan lists a group's jobs in shuffled order, and builds its original.

@@ -2,6 +2,7 @@ package transform
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
@@ -94,8 +95,20 @@ func newExposure(k *ranges.Kernel) *exposure {
 			ir.Definition{Instr: in}.Operands(mark)
 		}
 	}
+	// Branches choose among the arguments of a phi.
+	markBranches := sync.OnceFunc(func() {
+		for _, b := range k.Blocks {
+			if b.Branches() {
+				mark(b.Cond)
+			}
+		}
+	})
 	for i := 0; i < len(work); i++ {
-		if def := k.Defs[work[i]]; def.Instr == nil || def.Instr.Op != ptx.Ld {
+		def := k.Defs[work[i]]
+		if def.Phi != nil {
+			markBranches()
+		}
+		if def.Instr == nil || def.Instr.Op != ptx.Ld {
 			def.Operands(mark)
 		}
 	}

@@ -5,6 +5,7 @@ package corpus
 import (
 	"embed"
 	"io/fs"
+	"slices"
 )
 
 //go:generate go run ./internal/generate
@@ -14,3 +15,8 @@ var files embed.FS
 
 // Files returns the corpus.
 func Files() fs.FS { return files }
+
+// NeedsSM80 reports whether a kernel uses an instruction that earlier GPUs lack, and has no other way.
+func NeedsSM80(name string) bool {
+	return slices.Contains([]string{"ballot_compact", "best_barcode_mma", "markov_steps_mma", "spectral_unmixing_mma"}, name)
+}

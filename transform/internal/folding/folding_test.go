@@ -27,6 +27,7 @@ func TestWhatPtxasMayKnowOfAnApproximation(t *testing.T) {
 	for _, test := range []struct{ name, body, want string }{
 		{"a literal", "mov.f32 e, 3.0;" + root, open},
 		{"a constant expression", "mov.f32 e, 3.0; lg2.approx.f32 e, e;" + root, open},
+		{"two data that may be one", "ld.global.u32 c, [mine]; sub.u32 c, c, x; cvt.rn.f32.u32 e, c;" + root, hidden},
 		{"a datum", "cvt.rn.f32.u32 e, x;" + root, open},
 		{"a datum scaled by the block's size", "cvt.rn.f32.u32 e, x; cvt.rn.f32.u32 f, b; mul.f32 e, e, f;" + root, open},
 		{"a datum or a literal, as data decide", "cvt.rn.f32.u32 e, x; setp.eq.u32 q, x, 0; selp.f32 e, 3.0, e, q;" + root, open},

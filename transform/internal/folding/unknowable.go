@@ -9,7 +9,8 @@ import (
 
 // findUnknowable marks the values that ptxas cannot know in any variant. Those are what was read from memory, and what
 // follows from that in one of two ways: by floating-point arithmetic, which ptxas does not cancel, or by an operation
-// whose other operands are all literals, of which a variant reveals no more than the original.
+// whose other operands are all literals, of which a variant reveals no more than the original. Two that were read may
+// cancel, as a variant may find that they are one.
 func (h *folding) findUnknowable() {
 	h.unknowable = slices.Repeat([]bool{true}, len(h.defs))
 	for changed := true; changed; {
@@ -23,10 +24,13 @@ func (h *folding) findUnknowable() {
 }
 
 func (h *folding) staysUnknowable(def ir.Definition) bool {
-	some, rest := false, true
+	some, several, rest := false, false, true
+	var last ptx.Reg
 	operand := func(r ptx.Reg) {
 		in := h.defs[r].Instr
-		some = some || h.unknowable[r]
+		if h.unknowable[r] {
+			some, several, last = true, several || some && r != last, r
+		}
 		rest = rest && (h.unknowable[r] || in != nil && in.Op == ptx.Mov && isLiteral(&in.Args[1]))
 	}
 	def.Operands(operand)
@@ -44,7 +48,7 @@ func (h *folding) staysUnknowable(def ir.Definition) bool {
 		return in.Args[1].IsReg() && h.unknowable[in.Args[1].Reg]
 	default:
 		arithmetic := in.Class() == ptx.Arithmetic || in.Class() == ptx.Transcendental
-		return some && (rest || arithmetic && in.Type().IsFloat() && in.Op != ptx.Copysign)
+		return some && (rest && !several || arithmetic && in.Type().IsFloat() && in.Op != ptx.Copysign)
 	}
 }
 
