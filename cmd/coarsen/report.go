@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/output"
+	"github.com/coarsen/coarsen/internal/publish/heldout"
 	"github.com/coarsen/coarsen/internal/publish/report"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/model/train"
@@ -51,6 +52,11 @@ func (f *reportFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	} else if !errors.Is(err, train.ErrTooLittleData) {
 		return err
+	}
+	if f.model == string(model.Forest) {
+		if in.HeldOut, err = heldout.Of(in.Dataset); err != nil {
+			return err
+		}
 	}
 	page, err := report.HTML(in)
 	if err = cmp.Or(err, cmd.Context().Err()); err != nil {

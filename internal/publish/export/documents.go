@@ -55,6 +55,7 @@ type description struct {
 	Noise         datasets.Repeatability
 	Disagreements int
 	Baselines     *train.Evaluation // nil if no workload is scored
+	HeldOut       *train.Evaluation // nil but for the published dataset
 	Tables        []table
 
 	sums sums
@@ -125,9 +126,14 @@ func (d *description) Abstract() string {
 	return text + "The labels are measured times: none is simulated or predicted."
 }
 
-// Scores returns the pooled rows of the baselines.
+// Scores returns the pooled rows of the baselines, and ahead of the oracle's those of coarsen's own model.
 func (d *description) Scores() []train.Score {
-	return slices.DeleteFunc(slices.Clone(d.Baselines.Methods), func(s train.Score) bool { return s.GPU != train.All })
+	rows := slices.Clone(d.Baselines.Methods)
+	if d.HeldOut != nil {
+		own := slices.DeleteFunc(slices.Clone(d.HeldOut.Methods), func(s train.Score) bool { return s.Method != train.Default && s.Method != train.DefaultTop5 })
+		rows = slices.Insert(rows, slices.IndexFunc(rows, func(s train.Score) bool { return s.Method == train.Oracle }), own...)
+	}
+	return slices.DeleteFunc(rows, func(s train.Score) bool { return s.GPU != train.All })
 }
 
 // writeZenodo writes the fields of Zenodo's deposit API. Its description is HTML.

@@ -8,6 +8,7 @@ import (
 	"maps"
 
 	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/internal/publish/heldout"
 	"github.com/coarsen/coarsen/model/train"
 )
 
@@ -46,6 +47,9 @@ func Write(ctx context.Context, d *datasets.Dataset, path string, credit Credit)
 		return err
 	}
 	about.Baselines, _ = benchmark.Baselines() // with nothing to score, the card gives no figures
+	if about.HeldOut, err = heldout.Of(d); err != nil {
+		return err
+	}
 	about.Tables = tablesOf(d, benchmark.Tasks)
 
 	files := map[string]func(io.Writer) error{recordsFile: d.WriteParquet}

@@ -20,6 +20,8 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/datasets/published"
 	"github.com/coarsen/coarsen/internal/native/testenv"
+	"github.com/coarsen/coarsen/internal/publish/heldout"
+	"github.com/coarsen/coarsen/model/train"
 	"github.com/coarsen/coarsen/kernels"
 )
 
@@ -230,5 +232,15 @@ func TestNothingIsLost(t *testing.T) {
 	}
 	if err := Verify(folder); !errors.Is(err, datasets.ErrDamaged) || !strings.Contains(err.Error(), "README.md") {
 		t.Errorf("checking an edited card: %v", err)
+	}
+}
+
+func TestTheCardShowsTheModelBesideTheBaselines(t *testing.T) {
+	baselines := must(must(train.NewBenchmark(t.Context(), excerpt())).Baselines())
+	about := description{Credit: credit, Baselines: baselines, HeldOut: must(heldout.Of(must(published.Open())))}
+	var card strings.Builder
+	must(0, about.documents()["README.md"](&card))
+	if !regexp.MustCompile("\\| `occupancy-rule` .*\n\\| `default` \\| 1\\.0.*\n\\| `default-top5` .*\n\\| `oracle` ").MatchString(card.String()) {
+		t.Errorf("the card is\n%s", &card)
 	}
 }

@@ -88,6 +88,7 @@ func (p pick) Map() heatMap {
 // kernelView is the heat maps of the workloads that share a name.
 type kernelView struct {
 	Name, Kernel, Family string
+	FamilyNumber         int
 	Best                 float64
 	Picks                []pick
 	// Omitted counts the tasks that have no map.

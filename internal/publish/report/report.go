@@ -14,6 +14,7 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/choice/profile"
 	"github.com/coarsen/coarsen/model/train"
+	"github.com/coarsen/coarsen/transform"
 )
 
 // Input is what a page shows. Tasks and Review are nil if no variant was timed.
@@ -23,6 +24,8 @@ type Input struct {
 	Tasks    []train.Task
 	Review   *train.Review
 	Profiles []profile.File
+	// HeldOut, if the Review is of a finished model, is how that does with families held out. It may be nil.
+	HeldOut *train.Evaluation
 }
 
 //go:embed templates
@@ -50,17 +53,20 @@ type page struct {
 	Runs     []runView
 	Profiles []profileView
 	Model    *modelView
+	Legend   []transform.Config
 }
 
 type modelView struct {
 	*train.Review
-	HeldOut          bool
-	Own              train.Score
-	Scores           []methodScores
-	Methods, BySize  chart
-	Features         []featureBar
-	Slowed, Forgone  []pick
-	Kernels, Sampled []kernelView
+	// HeldOut is set if the whole review was, and HeadlineHeldOut if at least the Headline was.
+	HeldOut, HeadlineHeldOut bool
+	Own, Headline            train.Score
+	Families                 []string
+	Scores                   []methodScores
+	Methods, BySize          chart
+	Features                 []featureBar
+	Slowed, Forgone          []pick
+	Kernels, Sampled         []kernelView
 }
 
 type methodScores struct {
@@ -87,7 +93,11 @@ func (p pick) BestSpeedup() float64 { return math.Exp(p.Oracle.Gain) }
 
 // HTML returns the page.
 func HTML(in Input) (string, error) {
-	p := page{Summary: in.Dataset.Summary()}
+	configs, err := legend()
+	if err != nil {
+		return "", err
+	}
+	p := page{Summary: in.Dataset.Summary(), Legend: configs}
 	for _, run := range in.Runs {
 		p.Runs = append(p.Runs, newRunView(run))
 	}
@@ -98,7 +108,7 @@ func HTML(in Input) (string, error) {
 		p.Model = newModelView(in)
 	}
 	var text strings.Builder
-	err := templates().ExecuteTemplate(&text, "page.html", p)
+	err = templates().ExecuteTemplate(&text, "page.html", p)
 	return text.String(), err
 }
 
@@ -114,6 +124,11 @@ func newModelView(in Input) *modelView {
 		}
 		last := &v.Scores[len(v.Scores)-1]
 		last.Rows = append(last.Rows, s)
+	}
+	v.Headline, v.HeadlineHeldOut = v.Own, v.HeldOut
+	if in.HeldOut != nil {
+		at := slices.IndexFunc(in.HeldOut.Methods, func(s train.Score) bool { return s.Method == train.Default && s.GPU == train.All })
+		v.Headline, v.HeadlineHeldOut = in.HeldOut.Methods[at], true
 	}
 	if len(r.GPUs) == 1 {
 		v.Scores = v.Scores[:1]
@@ -135,6 +150,7 @@ func newModelView(in Input) *modelView {
 	v.Slowed = worst(scored, func(p pick) bool { return p.Chosen.Harms }, func(p pick) float64 { return -p.Chosen.Gain })
 	v.Forgone = worst(scored, func(p pick) bool { return !p.Chosen.Harms && p.Oracle.Gain > p.Chosen.Gain }, func(p pick) float64 { return p.Oracle.Gain - p.Chosen.Gain })
 	v.Kernels, v.Sampled = kernelViews(in.Dataset, all, slices.Concat(v.Slowed, v.Forgone))
+	v.Families = numberFamilies(v.Kernels, v.Sampled)
 	return v
 }
 

@@ -35,10 +35,12 @@ const markup = `k<float>"></title></svg><img src="/image" onerror="fetch('/ran')
 
 // seen is what testdata/inspect.html says.
 type seen struct {
-	Headings, Headlines, Kernels, Faults []string
-	Dots                                 []int
-	Bars, Links                          int
-	Maps                                 []heatMap
+	Headings, Headlines, Kernels, Legend, Faults []string
+	// Shown counts the kernels that are left by each choice of the filter.
+	Shown       map[string]int
+	Dots        []int
+	Bars, Links int
+	Maps        []heatMap
 }
 
 type heatMap struct {
@@ -102,6 +104,22 @@ func TestDatasetInChromium(t *testing.T) {
 	}
 	if !slices.ContainsFunc(s.Kernels, func(text string) bool { return strings.HasPrefix(text, markup+" family "+markup) }) {
 		t.Errorf("the name is not text: %q", s.Kernels)
+	}
+	faster := map[string]bool{}
+	for i, task := range b.Tasks {
+		if task.Choices[review.Chosen[i]].Gain > 0.05 {
+			faster[task.Workload.Name] = true
+		}
+	}
+	if s.Shown["all"] != 3 || s.Shown["any"] != 3 || s.Shown[markup] != 1 || s.Shown["made faster"] != len(faster) || s.Shown["made slower"] == 3 {
+		t.Errorf("with %d kernels made faster, the filter shows %v", len(faster), s.Shown)
+	}
+	if at := slices.Index(s.Legend, "b2"); at < 0 || strings.TrimSpace(s.Legend[at+1]) != "2 blocks merged into one" {
+		t.Errorf("the legend is %q", s.Legend)
+	}
+	heldOut := &train.Evaluation{Methods: []train.Score{{Method: train.Default, GPU: train.All, Speedup: 1.234}}}
+	if page := must(report.HTML(report.Input{Dataset: d, Tasks: b.Tasks, Review: review, HeldOut: heldOut})); !strings.Contains(page, "<b>1.234×</b>speedup") {
+		t.Error("the headline is not the held-out figure")
 	}
 	for _, task := range b.Tasks {
 		best := task.Choices[task.Best]
