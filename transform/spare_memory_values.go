@@ -131,6 +131,7 @@ func (e *exposure) hides(store, load *ptx.Instruction) bool {
 			return true
 		}
 		sums := slices.Contains([]ptx.Opcode{ptx.Add, ptx.Sub, ptx.Fma, ptx.Mad}, in.Op)
-		return !sums && !(in.Type().IsInteger() && (in.Class() == ptx.Arithmetic || in.Op == ptx.Cvt) && !in.Has(mod.Sat))
+		integer := in.Type().IsInteger() && (in.Class() == ptx.Arithmetic || in.Op == ptx.Cvt) && !in.Has(mod.Sat)
+		return !sums && !integer
 	})
 }

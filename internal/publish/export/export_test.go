@@ -21,8 +21,8 @@ import (
 	"github.com/coarsen/coarsen/datasets/published"
 	"github.com/coarsen/coarsen/internal/native/testenv"
 	"github.com/coarsen/coarsen/internal/publish/heldout"
-	"github.com/coarsen/coarsen/model/train"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model/train"
 )
 
 func must[T any](value T, err error) T {

@@ -56,9 +56,9 @@ type Calculator struct {
 }
 
 type operation struct {
-	op      ptx.Opcode
-	mods    [2]mod.Modifier
-	x, y, z Value
+	op   ptx.Opcode
+	mods [2]mod.Modifier
+	x, y Value
 }
 
 func (c *Calculator) once(key operation, write func() ptx.Operand) ptx.Reg {
