@@ -5,7 +5,6 @@ import (
 
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/gpu"
-	"github.com/coarsen/coarsen/kernels"
 )
 
 // emit runs the perEntry passes, and returns the unit as an entry that has yet to get its parameters and attributes.
@@ -39,8 +38,8 @@ func (u *unit) attributes() []ptx.Attribute {
 		limits := gpu.LimitsOf(p.kernel().Source().Module().Target.SM)
 		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{min(limits.MaxWarpsPerSM/warps, limits.MaxBlocksPerSM)}})
 	} else if most := int(u.config.Registers); most > 0 {
-		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{1}}, ptx.Attribute{Name: "maxnreg", Values: []int{min(most, mostRegisters(block))}})
-	} else if most := p.authorsRegisters() * u.config.Copies(); most > 0 && most < mostRegisters(block) {
+		attributes = append(attributes, ptx.Attribute{Name: "minnctapersm", Values: []int{1}}, ptx.Attribute{Name: "maxnreg", Values: []int{min(most, gpu.RegisterLimit(int(block.Count())))}})
+	} else if most := p.authorsRegisters() * u.config.Copies(); most > 0 && most < gpu.RegisterLimit(int(block.Count())) {
 		attributes = append(attributes, ptx.Attribute{Name: "maxnreg", Values: []int{most}})
 	}
 	return attributes
@@ -74,10 +73,3 @@ func (p *Plan) authorsRegisters() int {
 
 // registerUnit is the step in which a thread is given registers.
 const registerUnit = 8
-
-// mostRegisters returns those that a thread of a block can have. Each quarter of a multiprocessor holds whole warps.
-func mostRegisters(block kernels.Dim3) int {
-	const quarters = 4 * gpu.WarpSize
-	threads := (int(block.Count()) + quarters - 1) / quarters * quarters
-	return min(gpu.MaxRegistersPerThread, gpu.RegistersPerSM/threads/registerUnit*registerUnit)
-}

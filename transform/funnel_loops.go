@@ -1,7 +1,6 @@
 package transform
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/coarsen/coarsen/internal/compiler/ir"
@@ -88,11 +87,7 @@ func affordable(blocks []*ir.Block, budget *int) bool {
 // peelEntries sends the ways into a loop that lead to some of its blocks to copies of those instead, and returns the copies.
 // It takes more code than addHeader, but no more registers or time.
 func peelEntries(f *ir.Func, blocks []*ir.Block, member map[*ir.Block]bool) (copies []*ir.Block) {
-	twins := map[*ir.Block]*ir.Block{}
-	for _, b := range blocks {
-		twins[b] = f.NewBlock()
-		copies = append(copies, twins[b])
-	}
+	twins := f.Twins(blocks)
 	for _, b := range blocks {
 		for _, pred := range slices.Clone(b.Preds) {
 			if !member[pred] {
@@ -101,13 +96,9 @@ func peelEntries(f *ir.Func, blocks []*ir.Block, member map[*ir.Block]bool) (cop
 		}
 	}
 	for _, b := range blocks {
-		twin := twins[b]
-		twin.Cond, twin.Line, twin.NoUnroll = b.Cond, b.Line, b.NoUnroll
-		for _, in := range b.Instrs {
-			twin.Instrs = append(twin.Instrs, in.Clone())
-		}
-		for _, succ := range b.Succs {
-			link(twin, cmp.Or(twins[succ], succ))
+		copies = append(copies, twins[b])
+		for _, succ := range twins[b].Succs {
+			succ.Preds = append(succ.Preds, twins[b])
 		}
 	}
 	return copies

@@ -39,7 +39,7 @@ func (p *Plan) Refinements(c Config) (refined []Config) {
 	if c.Unroll == 0 && loadsInLoop && c.Copies() <= fewCopies {
 		add(refinedUnroll, 0)
 	}
-	if c.Registers != 0 || p.kernel().Needs().Resident || mostRegisters(geometry.Block) <= fewRegisters {
+	if c.Registers != 0 || p.kernel().Needs().Resident || gpu.RegisterLimit(int(geometry.Block.Count())) <= fewRegisters {
 		return refined
 	}
 	if loadsInLoop {

@@ -144,8 +144,8 @@ func contendedAtomics(b *builder) {
 		b.evaluate(15)
 		totals := oneOf(b.dice, 1, 1, 2, 4, 16)
 		b.output("totals", longs, fixed(totals), "")
-		// An integer sum does not depend on the order of threads.
 		storePlainly(b)
+		// An integer sum does not depend on the order of threads.
 		b.code("atomicAdd(&totals[%s], i %% 5);", b.label("owners", totals))
 		b.spend(1, contended)
 	})

@@ -45,8 +45,8 @@ func (u *unit) ask(ctx context.Context, asking []*kernel) ([][]*choice.Decision,
 		questions[i].Chooser = choice.New(k.Kernel, u.Policy, choice.FrontEnd{Assemblers: assemblers, OneModule: true, NoCooperative: true})
 		// Large launches matter most.
 		slices.SortStableFunc(k.shapes, func(a, b shape) int { return cmp.Compare(b.Grid.Count(), a.Grid.Count()) })
-		// A tuned result names a config for one block.
-		anyBlock := len(k.tuned) == 0 && k.shapes[0].guessed && questions[i].Chooser.TakesAnyBlock(k.shapes[0].Launch)
+		// A record or a tuned result names a config for one block.
+		anyBlock := u.Record == nil && len(k.tuned) == 0 && questions[i].Chooser.TakesAnyBlock(k.shapes[0].Launch)
 		for j := range k.shapes {
 			k.shapes[j].anyBlock = anyBlock
 			questions[i].Requests = append(questions[i].Requests, k.request(k.shapes[j]))

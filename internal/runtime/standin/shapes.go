@@ -22,8 +22,8 @@ type shape struct {
 	gpu device
 	// line is that of the launch record, if the shape comes from one.
 	line *launches.Seen
-	// guessed is set for a common launch. With anyBlock, its variant also serves the blocks that nothing was prepared for.
-	guessed, anyBlock bool
+	// anyBlock says that its variant also serves the blocks that nothing was prepared for.
+	anyBlock bool
 }
 
 // device is a GPU to predict for, and the architecture of those that may use the prediction.
@@ -76,7 +76,7 @@ func (u *unit) shapes(k *kernel) ([]shape, string) {
 	var shapes []shape
 	if u.Record == nil {
 		for _, launch := range commonLaunches(k) {
-			shapes = append(shapes, shape{Launch: launch, gpu: on, guessed: true})
+			shapes = append(shapes, shape{Launch: launch, gpu: on})
 		}
 	}
 	for _, seen := range u.Record.Of(k.Entry()) {
