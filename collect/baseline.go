@@ -41,7 +41,7 @@ func (b *baseline) time() time.Duration {
 // measureOriginal tries the original like any variant. That also shows whether
 // it repeats its own results: if not, no variant could be blamed for a mismatch.
 func (c *campaign) measureOriginal(ctx context.Context, g *group, s *size) error {
-	trial := bench.Trial{Launch: s.Launch, Effort: c.effort, Original: s.time()}
+	trial := bench.Trial{Launch: s.Launch, Effort: c.effort, Original: s.time(), Warm: s.warm}
 	if c.effort == bench.Quick && len(s.times) == 0 {
 		trial.Effort = bench.Careful
 	}

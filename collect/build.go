@@ -10,6 +10,7 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/choice"
 	"github.com/coarsen/coarsen/internal/measure/worker"
+	"github.com/coarsen/coarsen/internal/native/sass"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform"
@@ -27,6 +28,7 @@ type built struct {
 	// program is nil after a failure, and if every size is recorded already.
 	program *worker.Program
 	report  toolchain.Report
+	code    sass.Code
 	// failure is why the engine or ptxas refused. It makes a record; err ends the run.
 	failure, err error
 }
@@ -115,6 +117,7 @@ func (c *campaign) build(ctx context.Context, j *job) built {
 			b.failure = err
 		} else if b.err = err; err == nil {
 			b.program, b.report = &worker.Program{Image: cubin.Image, Entry: variant.Entry}, cubin.Report
+			b.code = sass.Read(cubin.Image, variant.Entry)[variant.Entry]
 		}
 	}
 	return b

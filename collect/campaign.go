@@ -161,14 +161,14 @@ func (j *job) trial(s *size) (bench.Trial, worker.Outcome) {
 	case j.failure != nil:
 		return bench.Trial{}, worker.Outcome{Status: datasets.AssemblyFailed, Detail: j.failure.Error()}
 	}
-	return bench.Trial{Launch: launch, Extra: j.variant.ExtraArgs(s.Launch)}, worker.Outcome{}
+	return bench.Trial{Launch: launch, Extra: j.variant.ExtraArgs(s.Launch), Warm: s.warm}, worker.Outcome{}
 }
 
 func (c *campaign) record(j *job, s *size, key datasets.Key, outcome worker.Outcome) error {
 	m := datasets.Measurement{
 		Key: key, Engine: transform.EngineVersion, Status: outcome.Status, Detail: outcome.Detail,
 		Time: outcome.Timing.Median, Spread: outcome.Timing.Spread, Repeats: outcome.Timing.Repeats,
-		Registers: j.report.Registers, SpillBytes: j.report.SpillStoreBytes,
+		Registers: j.report.Registers, SpillBytes: j.report.SpillStoreBytes, Code: j.code,
 	}
 	if m.Time > 0 {
 		m.OriginalTime = s.time()

@@ -35,6 +35,8 @@ type Options struct {
 	// Round numbers the records that Run makes. Round 0 is the sweep. A later
 	// round times its configs afresh, and with more repeats.
 	Round int
+	// Warm has Run measure a second time each workload whose buffers fit in L2, with its data left there by the launch before.
+	Warm bool
 	// Timeout is the longest that one trial may take: by default a minute on a
 	// GPU and ten on the emulator. A variant that takes hundreds of times as long
 	// as its original is given up sooner.

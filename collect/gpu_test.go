@@ -4,12 +4,15 @@ package collect
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/internal/gpu"
 	"github.com/coarsen/coarsen/internal/native/cuda"
+	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/transform"
 )
 
 func TestGPUVerdicts(t *testing.T)        { testVerdicts(t, GPU) }
@@ -19,6 +22,26 @@ func TestGPUHangAndFault(t *testing.T)    { testHangAndFault(t, GPU) }
 func TestGPUKilledWorker(t *testing.T)    { testKilledWorker(t, GPU) }
 func TestGPUKilledRun(t *testing.T)       { testKilledRun(t, GPU) }
 func TestGPUSeveralWorkers(t *testing.T)  { testSeveralWorkers(t, GPU) }
+
+func TestGPUWarmWorkloadsAndOutlines(t *testing.T) {
+	path, saxpy := newPath(t), slices.DeleteFunc(must(kernels.Corpus()), func(w *kernels.Workload) bool { return w.Name != "saxpy" })
+	_, records := collected(t, saxpy, path, Options{Select: Only(must(transform.ParseConfig("w128-f4"))), Warm: true})
+	var warm []string
+	for _, w := range must(datasets.Open(path)).Workloads {
+		if w.Warm {
+			warm = append(warm, w.Size)
+		}
+	}
+	// Of the other sizes one is too small, and the rest do not fit in the L2 of most GPUs.
+	if !slices.Contains(warm, "medium_warm") || slices.Contains(warm, "small_warm") || slices.Contains(warm, "reference_warm") || len(records) != 2*(5+len(warm)) {
+		t.Errorf("%d records, with the warm sizes %v", len(records), warm)
+	}
+	for _, m := range records {
+		if code := m.Code.Straight; !m.Timed() || code.Loads != 2 || code.LoadedBytes != map[string]int32{"original": 8, "w128-f4": 32}[m.Config] {
+			t.Errorf("got %+v", m)
+		}
+	}
+}
 
 func TestGPUCooperativeLaunch(t *testing.T) {
 	summary, _ := collected(t, load("cooperative"), newPath(t), withVariants(GPU))

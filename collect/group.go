@@ -27,7 +27,7 @@ type group struct {
 	// plan is of the kernel as it was written, and basis is what its variants are written from.
 	plan  *transform.Plan
 	basis choice.Basis
-	// sizes has an element for each of the subject's workloads.
+	// sizes has an element for each of the subject's workloads, and a second one where it is also measured warm.
 	sizes []*size
 	// original is the job that measures the original, and jobs are the others.
 	original *job
@@ -38,6 +38,7 @@ type group struct {
 type size struct {
 	*kernels.Workload
 	slot int
+	warm bool
 	// key names its records, but for the config and the variant.
 	key datasets.Key
 	// wantsOriginal is set if the original was among the selected configs.
@@ -126,12 +127,10 @@ func (c *campaign) plan(ctx context.Context, g *group) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", g.Workloads[0], err)
 	}
-	hash := g.Kernel.Hash()
+	g.sizes = c.sizesOf(g)
 	jobs := map[transform.Config]*job{}
-	for slot, w := range g.Workloads {
-		s := &size{Workload: w, slot: slot, key: datasets.Key{Kernel: hash, Workload: w.Hash(), Device: c.device.ID(), Round: c.Round}}
-		g.sizes = append(g.sizes, s)
-		for _, config := range c.Select(w, g.plan) {
+	for _, s := range g.sizes {
+		for _, config := range c.Select(s.Workload, g.plan) {
 			if config == transform.Original {
 				s.wantsOriginal = true
 				continue
@@ -145,7 +144,7 @@ func (c *campaign) plan(ctx context.Context, g *group) (err error) {
 			}
 		}
 	}
-	shuffle(g.jobs, uint64(c.Round), hash)
+	shuffle(g.jobs, uint64(c.Round), g.Kernel.Hash())
 	if len(g.jobs) > 0 {
 		if g.basis, err = chooser.Basis(ctx, g.Workloads[0].Launch); err != nil {
 			return err
@@ -155,6 +154,26 @@ func (c *campaign) plan(ctx context.Context, g *group) (err error) {
 	g.original.built = c.build(ctx, g.original)
 	g.Original = g.original.program
 	return g.original.err
+}
+
+// Buffers of under leastWarmBytes arrive within a microsecond, wherever they are.
+const leastWarmBytes = 256 << 10
+
+func (c *campaign) sizesOf(g *group) (sizes []*size) {
+	for slot, w := range g.Workloads {
+		cold := size{Workload: w, slot: slot, key: datasets.Key{Kernel: g.Kernel.Hash(), Workload: w.Hash(), Device: c.device.ID(), Round: c.Round}}
+		sizes = append(sizes, &cold)
+		var bytes uint64
+		for _, b := range w.Buffers {
+			bytes += b.Bytes()
+		}
+		if c.Warm && bytes >= leastWarmBytes && bytes <= uint64(c.session.Device.Figures.L2Bytes) {
+			warm := cold
+			warm.warm, warm.key.Workload = true, datasets.WarmHash(w.Hash())
+			sizes = append(sizes, &warm)
+		}
+	}
+	return sizes
 }
 
 func (c *campaign) warnOfCaveats(groups []*group) {

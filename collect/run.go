@@ -92,11 +92,14 @@ func describe(dataset tables, device datasets.Device, groups []*group) error {
 			return err
 		}
 		for _, s := range g.sizes {
-			err := dataset.AddWorkload(datasets.Workload{
+			w := datasets.Workload{
 				Kernel: s.key.Kernel, Hash: s.key.Workload, Name: s.Name, Family: s.Family, Size: s.Size,
-				Origin: s.Origin, Launch: s.Launch, Scalars: scalars(s.Workload),
-			})
-			if err != nil {
+				Origin: s.Origin, Launch: s.Launch, Scalars: scalars(s.Workload), Warm: s.warm,
+			}
+			if s.warm {
+				w.Size += "_warm"
+			}
+			if err := dataset.AddWorkload(w); err != nil {
 				return err
 			}
 		}

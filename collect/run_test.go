@@ -48,7 +48,9 @@ func TestRecordsDescribeTheWorkload(t *testing.T) {
 	collected(t, oneSize(Emulator), path, withVariants(Emulator))
 	dataset := must(datasets.Open(path))
 	w := dataset.Workloads[0]
-	if want := []datasets.Scalar{{Index: 2, Name: "n", Bytes: "46000000"}}; w.Name != "twice" || w.Size != "tiny" || !reflect.DeepEqual(w.Scalars, want) {
+	if want := []datasets.Scalar{
+		{Index: 0, Name: "out", Bytes: "0400000000400000"}, {Index: 1, Name: "in", Bytes: "0000000000410000"}, {Index: 2, Name: "n", Bytes: "46000000"},
+	}; w.Name != "twice" || w.Size != "tiny" || !reflect.DeepEqual(w.Scalars, want) {
 		t.Errorf("got %+v", w)
 	}
 	if dataset.Devices[0].GPU != datasets.Emulator || dataset.Kernels[0].Entry != "twice" {

@@ -82,6 +82,6 @@ func Fastest(d *datasets.Dataset, n int) (Selector, error) {
 		}
 	}
 	return func(w *kernels.Workload, _ *transform.Plan) []transform.Config {
-		return fastest[workload{w.Name, w.Hash()}]
+		return slices.Concat(fastest[workload{w.Name, w.Hash()}], fastest[workload{w.Name, datasets.WarmHash(w.Hash())}])
 	}, nil
 }

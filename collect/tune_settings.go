@@ -154,8 +154,8 @@ func (s *settings) score(c *setting) (configs []transform.Config, variants []sea
 		on = target.Assumed(c.kernel.Target()) // for the emulator
 	}
 	ranking, err := c.chooser.Rank(choice.Request{Launch: c.workload.Launch, GPU: on, Scalars: c.workload.Scalars()})
-	for i, score := range ranking.Scores {
-		variant := search.Variant{Launches: ranking.Configs[i].Launches, Score: score}
+	for i, forecast := range ranking.Forecasts {
+		variant := search.Variant{Launches: ranking.Configs[i].Launches, Score: forecast.Gain}
 		if ranking.Vectors != nil {
 			variant.Vector = ranking.Vectors[i]
 		}

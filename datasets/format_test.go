@@ -96,6 +96,37 @@ func TestFiguresRaiseTheVersionOfAnOlderFile(t *testing.T) {
 	sameRecords(t, open(t, write(t, saved.Bytes())), want)
 }
 
+// addOutlined adds what takes version 3. The files in testdata/v3 hold that and the sample.
+func addOutlined(t *testing.T, to sink) {
+	m := timed("b2", 70)
+	w := workload(m.Kernel, datasets.WarmHash(m.Workload), "warm family")
+	w.Warm, m.Workload = true, w.Hash
+	m.Code.Straight.Instructions, m.Code.Straight.Waits, m.Code.Loop.Instructions, m.Code.Loop.LoadedBytes = 40, 1, 90, 64
+	must(t, errors.Join(to.AddWorkload(w), to.Add(m)))
+}
+
+func TestVersion3(t *testing.T) {
+	want := sample(t)
+	addOutlined(t, want)
+	for _, name := range []string{"sample.journal", "sample.parquet"} {
+		sameRecords(t, open(t, filepath.Join("testdata", "v3", name)), want)
+	}
+	journal, err := os.ReadFile("testdata/v1/sample.journal")
+	must(t, err)
+	path := write(t, journal)
+	w, err := datasets.Append(path)
+	must(t, err)
+	addOutlined(t, w)
+	must(t, w.Close())
+	var saved bytes.Buffer
+	must(t, want.WriteParquet(&saved))
+	if journal, _ = os.ReadFile(path); !bytes.Contains(journal, []byte("journal 3")) || !bytes.Contains(saved.Bytes(), []byte("dataset version 3")) {
+		t.Errorf("the journal begins %.30q, or the Parquet is not of version 3", journal)
+	}
+	sameRecords(t, open(t, path), want)
+	sameRecords(t, open(t, write(t, saved.Bytes())), want)
+}
+
 func withSource(t *testing.T) *datasets.Dataset {
 	t.Helper()
 	d, k := sample(t), kernel("k1")
@@ -158,9 +189,9 @@ func TestBadFilesAreRefusedAndKept(t *testing.T) {
 	}{
 		"CSV":             {[]byte("kernel,time\n"), datasets.ErrNotDataset, "coarsen collect"},
 		"other Parquet":   {foreign.Bytes(), datasets.ErrNotDataset, "metadata"},
-		"newer Parquet":   {bytes.Replace(compact, []byte("dataset version 1"), []byte("dataset version 3"), 1), datasets.ErrNewer, "version 3"},
+		"newer Parquet":   {bytes.Replace(compact, []byte("dataset version 1"), []byte("dataset version 4"), 1), datasets.ErrNewer, "version 4"},
 		"cut-off Parquet": {compact[:len(compact)/2], datasets.ErrDamaged, "copy the file again"},
-		"newer journal":   {bytes.Replace(journal, []byte("journal 1"), []byte("journal 3"), 1), datasets.ErrNewer, "version 3"},
+		"newer journal":   {bytes.Replace(journal, []byte("journal 1"), []byte("journal 4"), 1), datasets.ErrNewer, "version 4"},
 		"edited time":     {bytes.Replace(journal, []byte("50000"), []byte("40000"), 1), datasets.ErrDamaged, "line 8"},
 		"lost kernel":     {withoutLine(2), datasets.ErrDamaged, `kernel "k1"`},
 	} {

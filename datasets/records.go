@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/native/sass"
 	"github.com/coarsen/coarsen/kernels"
 )
 
@@ -37,14 +39,14 @@ const (
 	Tuning    = kernels.Tuning
 )
 
-// Scalar is the value of an argument that is not a buffer.
+// Scalar is the value of an argument. A pointer in it has a made-up address.
 type Scalar struct {
 	Index int    `json:"index" parquet:"index"` // position among the kernel's parameters, from 0
 	Name  string `json:"name" parquet:"name"`
 	Bytes string `json:"bytes" parquet:"bytes"` // as passed to the kernel, in hexadecimal
 }
 
-// Known returns the workload's scalar arguments, as a prediction takes them.
+// Known returns the workload's arguments, as a prediction takes them.
 func (w Workload) Known() kernels.Scalars {
 	known := kernels.Scalars{}
 	for _, s := range w.Scalars {
@@ -65,6 +67,14 @@ type Workload struct {
 	Origin  Origin
 	Launch  kernels.Launch // the author's
 	Scalars []Scalar
+	// Warm is set if each launch found in L2 what the one before had left there. Hash is then a WarmHash.
+	Warm bool
+}
+
+// WarmHash returns the hash of a workload when it is measured warm.
+func WarmHash(cold string) string {
+	sum := sha256.Sum256([]byte("warm " + cold))
+	return hex.EncodeToString(sum[:16])
 }
 
 // Device is what measurements were made on and with. It names no machine and no single card.
@@ -149,7 +159,12 @@ type Measurement struct {
 
 	Registers  int `json:"registers,omitempty" parquet:"registers,dict"`     // per thread
 	SpillBytes int `json:"spill_bytes,omitempty" parquet:"spill_bytes,dict"` // spill stores per thread
+	// Code outlines the variant's machine code. Format versions before 3 have none.
+	Code Code `json:"code,omitzero" parquet:"code,optional"`
 }
+
+// Code counts the instructions on the likely way through a kernel's machine code.
+type Code = sass.Code
 
 // Timed reports whether the variant matched and was timed on a GPU. Only such records are trained on.
 func (m Measurement) Timed() bool { return m.Status.Matched() && m.Time > 0 && m.OriginalTime > 0 }

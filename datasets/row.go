@@ -63,7 +63,8 @@ type workloadRow struct {
 	Cooperative bool     `json:"cooperative" parquet:"cooperative"`
 	Scalars     []Scalar `json:"scalars,omitempty" parquet:"scalars,list"`
 
-	// IndependentLaunches is absent from older files.
+	// These are absent from older files.
+	Warm                bool `json:"warm,omitempty" parquet:"warm,optional"`
 	IndependentLaunches bool `json:"independent_launches,omitempty" parquet:"independent_launches,optional"`
 }
 
@@ -73,7 +74,7 @@ func newWorkloadRow(w Workload) *workloadRow {
 		Kernel: w.Kernel, Hash: w.Hash, Name: w.Name, Family: w.Family, Size: w.Size, Origin: w.Origin,
 		GridX: l.Grid[0], GridY: l.Grid[1], GridZ: l.Grid[2], BlockX: l.Block[0], BlockY: l.Block[1], BlockZ: l.Block[2],
 		SharedBytes: l.SharedBytes, Cooperative: l.Cooperative, IndependentLaunches: l.IndependentLaunches,
-		Scalars: append([]Scalar(nil), w.Scalars...),
+		Scalars: append([]Scalar(nil), w.Scalars...), Warm: w.Warm,
 	}
 }
 
@@ -84,7 +85,7 @@ func (r *workloadRow) workload() Workload {
 			Grid: kernels.Dim3{r.GridX, r.GridY, r.GridZ}, Block: kernels.Dim3{r.BlockX, r.BlockY, r.BlockZ},
 			SharedBytes: r.SharedBytes, Cooperative: r.Cooperative, IndependentLaunches: r.IndependentLaunches,
 		},
-		Scalars: slices.Clone(r.Scalars),
+		Scalars: slices.Clone(r.Scalars), Warm: r.Warm,
 	}
 }
 
@@ -176,5 +177,6 @@ func compareMeasurements(a, b *Measurement) int {
 		cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Status, b.Status), cmp.Compare(a.Detail, b.Detail),
 		cmp.Compare(a.Time, b.Time), cmp.Compare(a.Spread, b.Spread), cmp.Compare(a.Repeats, b.Repeats),
 		cmp.Compare(a.OriginalTime, b.OriginalTime), cmp.Compare(a.Registers, b.Registers), cmp.Compare(a.SpillBytes, b.SpillBytes),
+		cmp.Compare(a.Code.Straight.Instructions, b.Code.Straight.Instructions),
 	)
 }

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 )
 
 // FormatVersion is the newest version of the format. This package reads them all, and gives a file the oldest that
 // holds its records.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // version is the oldest that holds the device.
 func (d Device) version() int {
@@ -23,6 +24,10 @@ func (d Device) version() int {
 // version is the oldest that holds the records.
 func (d *Dataset) version() int {
 	version := 1
+	if slices.ContainsFunc(d.Workloads, func(w Workload) bool { return w.Warm }) ||
+		slices.ContainsFunc(d.Measurements, func(m Measurement) bool { return m.Code != Code{} }) {
+		version = 3
+	}
 	for _, device := range d.Devices {
 		version = max(version, device.version())
 	}
@@ -35,6 +40,8 @@ func (d *Dataset) version() int {
 // version is the oldest that holds the entry.
 func (e entry) version() int {
 	switch {
+	case e.Workload != nil && e.Workload.Warm, e.Measurement != nil && e.Measurement.Code != Code{}:
+		return 3
 	case e.Device != nil:
 		return e.Device.version()
 	case e.Run != nil:

@@ -20,6 +20,7 @@ type Writer struct {
 	file    *os.File
 	dataset *Dataset
 	at      map[Key]int // where each key's last measurement is
+	version int         // in the journal's first line
 	failed  error       // after a failed write the journal may end in half a line, which nothing may follow
 }
 
@@ -46,7 +47,7 @@ func Append(path string) (*Writer, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	w := &Writer{file: file, dataset: d, at: make(map[Key]int, len(d.Measurements))}
+	w := &Writer{file: file, dataset: d, version: d.version(), at: make(map[Key]int, len(d.Measurements))}
 	for i := range d.Measurements {
 		w.at[d.Measurements[i].Key] = i
 	}
@@ -118,10 +119,11 @@ func (w *Writer) write(r entry) error {
 	if w.failed != nil || w.dataset.holds(r.row) {
 		return w.failed
 	}
-	if needed := r.version(); needed > w.dataset.version() {
+	if needed := r.version(); needed > w.version {
 		if err := setVersion(w.file, needed); err != nil {
 			return fmt.Errorf("%s: %w", w.file.Name(), err)
 		}
+		w.version = needed
 	}
 	if err := w.dataset.addEntry(r); err != nil {
 		return fmt.Errorf("%s: %w", w.file.Name(), err)

@@ -36,6 +36,8 @@ const fewThreads = 0.04
 // control holds, for each kind of branch, the ids that the branches around a block depend on.
 type control [branchKinds]facts.Depends
 
+func (c control) onData() facts.Depends { return c[dataBranch] | c[dataLoop] }
+
 func kindOfBranch(g *facts.Graph, br *facts.Branch, runs trace.Runs) branchKind {
 	first, light := ratio(runs.First, runs.Thread), 0
 	if br.Size[0] > br.Size[1] {

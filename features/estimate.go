@@ -15,6 +15,7 @@ type estimate struct {
 	original *estimate
 	mapping
 	traffic
+	corrections
 	launch kernels.Launch
 
 	// These count instructions for each original thread.
@@ -32,6 +33,7 @@ type estimate struct {
 
 	written float64 // instructions in the interleaved code
 	waits   float64 // times that one thread of the variant waits for memory
+	spared  float64 // accesses of an original thread that a register stands in for
 
 	threads     float64 // in a workgroup
 	workgroups  float64
@@ -44,8 +46,8 @@ type estimate struct {
 	cost cost
 }
 
-func newEstimate(s *setting, c transform.Config, launch kernels.Launch) *estimate {
-	e := &estimate{setting: s, mapping: newMapping(c, s.author.Block), launch: launch}
+func newEstimate(s *setting, c transform.Config, launch kernels.Launch, known corrections) *estimate {
+	e := &estimate{setting: s, corrections: known, mapping: newMapping(c, s.author.Block), launch: launch}
 	e.threads, e.workgroups = float64(launch.Block.Count()), float64(launch.Grid.Count())
 	// The variant then runs its version with the copies a block apart.
 	if slices.ContainsFunc(s.kernel.streams, func(s stream) bool { return misaligned(&s, &e.mapping) }) {
@@ -54,8 +56,13 @@ func newEstimate(s *setting, c transform.Config, launch kernels.Launch) *estimat
 	for i := range s.kernel.work {
 		e.addWork(&s.kernel.work[i])
 	}
-	for i := range s.kernel.streams {
-		e.add(&s.kernel.streams[i], &e.mapping, &s.authorMapping)
+	for _, stream := range s.kernel.streams {
+		if !e.untouched {
+			e.spared += stream.executed()
+			stream = stream.spared()
+			e.spared -= stream.executed()
+		}
+		e.add(&stream, &e.mapping, &s.authorMapping, known.widening(stream.kind))
 	}
 	for _, f := range s.kernel.forks {
 		if e.varies(f.depends) && f.kind != smallBranch {
@@ -65,6 +72,7 @@ func newEstimate(s *setting, c transform.Config, launch kernels.Launch) *estimat
 			}
 		}
 	}
+	e.waits *= math.Exp(known.moreWaits)
 	e.fit()
 	e.cost = e.findCost()
 	return e
@@ -72,6 +80,9 @@ func newEstimate(s *setting, c transform.Config, launch kernels.Launch) *estimat
 
 func (e *estimate) addWork(w *work) {
 	times, waits := float64(e.Copies(w.depends)), w.waits
+	if !e.untouched {
+		waits = w.sparedWaits
+	}
 	e.written += w.written * times
 	if e.serial(w.under) {
 		times, waits = e.copies, waits*e.copies
@@ -92,7 +103,7 @@ func (e *estimate) addWork(w *work) {
 	if e.varies(w.under[smallBranch]) {
 		e.predicatedWork += w.executed.total()
 	}
-	if e.varies(w.under[dataBranch] | w.under[dataLoop]) {
+	if e.varies(w.under.onData()) {
 		e.dataWork += w.executed.total()
 	}
 }
@@ -104,6 +115,11 @@ func (e *estimate) waves() float64 {
 
 // residentWarps is the warps on an SM, which a small launch may leave short of its occupancy.
 func (e *estimate) residentWarps() float64 { return float64(e.occupancy.Warps) * min(e.waves(), 1) }
+
+// busiestWork is the original warps that the SM with the most workgroups runs.
+func (e *estimate) busiestWork() float64 {
+	return math.Ceil(e.workgroups/float64(e.gpu.SMs)) * math.Ceil(e.threads/gpu.WarpSize) * e.copies
+}
 
 // authorThreads is the number of original threads.
 func (s *setting) authorThreads() float64 {
@@ -137,6 +153,13 @@ func (e *estimate) accessBytes() float64 {
 func (e *estimate) lineReuse() float64 {
 	return ratio((e.loads.sectors+e.stores.sectors+e.atomics.sectors)*gpu.SectorBytes/gpu.WarpSize, e.l2Bytes)
 }
+
+// residentBytes is what the workgroups that the GPU holds at once read, or all that the launch does.
+func (e *estimate) residentBytes() float64 {
+	return min((e.l2Bytes-e.l2Stored)*e.threads*e.copies*min(e.resident*float64(e.gpu.SMs), e.workgroups), e.kernel.read)
+}
+
+func (e *estimate) pieceBytes() float64 { return ratio(e.l2Bytes, e.pieces) }
 
 func (e *estimate) l1Fill() float64 {
 	resident := float64(e.occupancy.Blocks)

@@ -52,9 +52,9 @@ func ForDevice(plan *transform.Plan, launch kernels.Launch, device gpu.Device, k
 	}
 	e := &Extractor{plan: plan, setting: setting{author: launch, gpu: device.Spec()}}
 	if kernel.Graph() != nil {
-		e.setting.kernel = summarise(kernel, trace.Follow(kernel, launch.Grid, trace.Arguments(known)))
+		e.setting.kernel = summarise(plan, trace.Follow(kernel, launch.Grid, trace.Arguments(known)))
 		e.setting.authorMapping = newMapping(transform.Original, launch.Block)
-		e.original = newEstimate(&e.setting, transform.Original, launch)
+		e.original = newEstimate(&e.setting, transform.Original, launch, corrections{})
 		e.original.original = e.original
 	}
 	return e, nil
@@ -63,28 +63,35 @@ func ForDevice(plan *transform.Plan, launch kernels.Launch, device gpu.Device, k
 // Vector gives the features of a config, in the order of Names. Every value is finite.
 // It fails for a config that is illegal here, and for a kernel that the engine cannot follow at all.
 func (e *Extractor) Vector(c transform.Config) ([]float64, error) {
-	if e.original == nil {
-		return nil, fmt.Errorf("the kernel has no features, as it cannot be analysed: %w", e.plan.Refusals()[0])
-	}
-	if c.Nested() {
-		return nil, fmt.Errorf("%v has no features: a rule ranks the configs of a kernel that launches others, and no model", c)
-	}
-	variant := e.original
-	if c != transform.Original {
-		geometry, err := e.plan.Geometry(c)
-		if err != nil {
-			return nil, err
-		}
-		launch, err := geometry.Launch(e.setting.author)
-		if err != nil {
-			return nil, err
-		}
-		variant = newEstimate(&e.setting, c, launch)
-		variant.original = e.original
+	variant, err := e.estimate(c)
+	if err != nil {
+		return nil, err
 	}
 	vector := make([]float64, len(table))
 	for i := range table {
 		vector[i] = table[i].value(variant)
 	}
 	return vector, nil
+}
+
+func (e *Extractor) estimate(c transform.Config) (*estimate, error) {
+	switch {
+	case e.original == nil:
+		return nil, fmt.Errorf("the kernel has no features, as it cannot be analysed: %w", e.plan.Refusals()[0])
+	case c.Nested():
+		return nil, fmt.Errorf("%v has no features: a rule ranks the configs of a kernel that launches others, and no model", c)
+	case c == transform.Original:
+		return e.original, nil
+	}
+	geometry, err := e.plan.Geometry(c)
+	if err != nil {
+		return nil, err
+	}
+	launch, err := geometry.Launch(e.setting.author)
+	if err != nil {
+		return nil, err
+	}
+	variant := newEstimate(&e.setting, c, launch, corrections{})
+	variant.original = e.original
+	return variant, nil
 }

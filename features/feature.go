@@ -35,21 +35,36 @@ func (f Feature) Unit() string {
 func All() []Feature { return slices.Clone(table) }
 
 // Names lists the features' names in the order of a vector.
-func Names() []string {
-	names := make([]string, len(table))
-	for i := range table {
-		names[i] = table[i].Name
+func Names() []string { return namesOf(table) }
+
+func namesOf(features []Feature) []string {
+	names := make([]string, len(features))
+	for i := range features {
+		names[i] = features[i].Name
 	}
 	return names
 }
 
-// Lookup finds a feature by name.
+// OfMachine lists the features of machine code, in the order of a machine vector.
+func OfMachine() []Feature {
+	all := make([]Feature, len(machineTable))
+	for i := range machineTable {
+		all[i] = machineTable[i].Feature
+	}
+	return all
+}
+
+// MachineNames lists their names.
+func MachineNames() []string { return namesOf(OfMachine()) }
+
+// Lookup finds a feature of either kind by name.
 func Lookup(name string) (Feature, bool) {
-	i := slices.IndexFunc(table, func(f Feature) bool { return f.Name == name })
+	all := append(All(), OfMachine()...)
+	i := slices.IndexFunc(all, func(f Feature) bool { return f.Name == name })
 	if i < 0 {
 		return Feature{}, false
 	}
-	return table[i], true
+	return all[i], true
 }
 
 // EstimatedMicroseconds reads from a vector the static estimate of the time that the author's launch takes.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/internal/native/sass"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/transform"
 )
@@ -20,6 +21,7 @@ var (
 
 	launches = map[string]kernels.Launch{
 		"add": line, "rows": line, "strided": line, "gather": line, "halve": line, "where": line,
+		"sum": line, "record": line, "tally": {Grid: kernels.Dim3{128, 128, 1}, Block: kernels.Dim3{256, 1, 1}},
 		"transpose": square, "product": square, "box": square, "flip": square,
 	}
 )
@@ -86,6 +88,13 @@ func TestKnownValues(t *testing.T) {
 		{"halve", "w256-f2", "serial_work", 0.7, 1},
 		{"halve", "w256-f2-agree", "serial_work", 0, 0},
 		{"halve", "w256-f2-agree", "data_work", 0.7, 1},
+		{"sum", "original", "spared_accesses", 0, 0},
+		{"sum", "w128", "spared_accesses", 0.4, 0.75},
+		{"record", "original", "vector_bytes", 4, 4},
+		{"record", "w128", "vector_bytes", 10, 10}, // a load of 16 and a store of 4
+		{"tally", "w128", "atomic_conflicts", 0, 0},
+		{"tally", "w16x8", "atomic_conflicts", 0.9, 1},
+		{"add", "w128", "piece_bytes", 512, 512},
 		{"flip", "original", "bank_passes", 16.5, 16.5},
 		{"flip", "original", "barriers", 1, 1},
 		{"flip", "b2", "shared_bytes", 8192, 8192},
@@ -97,6 +106,32 @@ func TestKnownValues(t *testing.T) {
 		got := valueOf(must(New(planOf(source(), test.kernel, launch), launch, "h100", nil)), test.config, test.feature)
 		if got < test.low-1e-9 || got > test.high+1e-9 {
 			t.Errorf("%s, %s: %s is %v, want %v to %v", test.kernel, test.config, test.feature, got, test.low, test.high)
+		}
+	}
+}
+
+func TestMachineCodeCorrectsTheEstimate(t *testing.T) {
+	e := must(New(planOf(source(), "add", line), line, "h100", nil))
+	original := Machine{Registers: 12, Code: sass.Code{Straight: sass.Stretch{Instructions: 20, Loads: 2, LoadedBytes: 8, Stores: 1, StoredBytes: 4, Waits: 1}}}
+	vectors := Machine{Registers: 24, Code: sass.Code{Straight: sass.Stretch{Instructions: 40, Loads: 2, LoadedBytes: 32, Stores: 1, StoredBytes: 16, Waits: 1}}}
+	scalars, greedy := vectors, vectors
+	scalars.Code.Straight.Loads, scalars.Code.Straight.Stores, greedy.Registers = 8, 4, 128
+	for _, test := range []struct {
+		variant   Machine
+		feature   string
+		low, high float64
+	}{
+		{vectors, "machine_instruction_change", 0.5, 0.5},
+		{vectors, "machine_load_change", 0.25, 0.25},
+		{vectors, "machine_surprise", 0.97, 1.03},
+		{vectors, "machine_warp_change", 1, 1},
+		{scalars, "machine_l1_change", 2, 4},
+		{greedy, "machine_warp_change", 0.25, 0.25},
+		{greedy, "machine_surprise", 0, 0.95},
+	} {
+		vector := must(e.MachineVector(must(transform.ParseConfig("w256-f4")), test.variant, original))
+		if got := vector[slices.Index(MachineNames(), test.feature)]; got < test.low-1e-9 || got > test.high+1e-9 {
+			t.Errorf("%+v: %s is %v, want %v to %v", test.variant, test.feature, got, test.low, test.high)
 		}
 	}
 }
@@ -177,7 +212,7 @@ func TestPhrases(t *testing.T) {
 
 func TestThePageListsEveryFeatureAndGPU(t *testing.T) {
 	var want, got []string
-	for _, f := range All() {
+	for _, f := range append(All(), OfMachine()...) {
 		want = append(want, fmt.Sprintf("| `%s` | %s |\n", f.Name, f.Meaning))
 	}
 	for _, name := range gpu.Names() {

@@ -1,6 +1,10 @@
 package features
 
-import "math"
+import (
+	"math"
+
+	"github.com/coarsen/coarsen/internal/gpu"
+)
 
 // run is count places, step bytes apart. The zero value is one place.
 type run struct{ step, count float64 }
@@ -25,6 +29,16 @@ func (p places) with(runs ...run) places {
 		p.used++
 	}
 	return p
+}
+
+// piece is the bytes that accesses of the given bytes at the places cover without a gap.
+func (p places) piece(bytes float64) float64 {
+	for _, r := range p.runs[:p.used] {
+		if r.step <= max(bytes, gpu.SectorBytes) {
+			bytes += r.step * (r.count - 1)
+		}
+	}
+	return bytes
 }
 
 // units estimates how many aligned units of memory, such as sectors or lines, are touched by accesses of the given

@@ -13,6 +13,7 @@ import (
 // mapping is a config as numbers. For the original, every factor is 1.
 type mapping struct {
 	estimates.Coarsening
+	untouched              bool // it is the original's
 	lowering               transform.Lowering
 	factor, stride, blocks [3]float64
 	pack, copies           float64
@@ -24,7 +25,7 @@ type mapping struct {
 func newMapping(c transform.Config, authorBlock kernels.Dim3) mapping {
 	m := mapping{
 		Coarsening: estimates.Coarsening{Regrouped: c.Workgroup != kernels.Dim3{}, Factor: c.Factor, Blocks: c.Blocks},
-		lowering:   c.Lowering, pack: float64(max(c.Pack, 1)), copies: float64(c.Copies()),
+		untouched:  c == transform.Original, lowering: c.Lowering, pack: float64(max(c.Pack, 1)), copies: float64(c.Copies()),
 	}
 	lanes := float64(gpu.WarpSize)
 	for d := range 3 {
@@ -45,7 +46,7 @@ func (m *mapping) varies(depends facts.Depends) bool { return depends != 0 && m.
 
 // serial reports whether the copies run one by one under these branches.
 func (m *mapping) serial(under control) bool {
-	data := under[dataBranch] | under[dataLoop]
+	data := under.onData()
 	switch m.lowering {
 	case transform.Serial:
 		return m.varies(data | under[boundsBranch] | under[indexBranch] | under[splitBranch] | under[smallBranch] | under[exitBranch] | under[rareBranch])
@@ -55,6 +56,9 @@ func (m *mapping) serial(under control) bool {
 	}
 	return m.varies(data)
 }
+
+// apart reports whether the copies make the accesses of a stream one by one, and so share none.
+func (m *mapping) apart(s *stream) bool { return m.lowering != transform.Agree && m.varies(s.onData) }
 
 // blockwise is for a stream whose address changes only from one original block to the next. It returns the places that
 // count regrouped threads access if they span that many original threads along dimension d. For any other stream it

@@ -10,9 +10,9 @@ import (
 // What ptxas gives a thread for each thing that it holds, fitted as the costs are. It recomputes many indices, and
 // keeps more for each copy the more often the copies may part.
 const (
-	baseRegisters                            = 8
-	perShared, perData, perIndex, perBase    = 0.6, 0.75, 0.2, 1.1
-	perCopyAndBodies, perRootOfWordsInFlight = 0.8, 0.3
+	baseRegisters                            = 4.8
+	perShared, perData, perIndex, perBase    = 0.68, 0.77, 0.074, 1.6
+	perCopyAndBodies, perRootOfWordsInFlight = 1.1, 1.4
 )
 
 // registersFor estimates the registers that a thread needs for the words that are live at one point of the original.
@@ -50,6 +50,9 @@ func (e *estimate) fit() {
 	e.registers = e.wantedRegisters()
 	given := min(e.registers, float64(gpu.RegisterLimit(int(e.threads))))
 	e.spilled = e.registers - given
+	if e.realRegisters > 0 {
+		e.registers, given, e.spilled = e.realRegisters, e.realRegisters, 0
+	}
 	clones := e.blocks[0] * e.blocks[1] * e.blocks[2] * e.pack
 	e.sharedBytes = float64(e.kernel.needs.StaticShared)*clones + float64(e.launch.SharedBytes)
 	block := gpu.Block{Threads: int(e.threads), SharedBytes: int(e.sharedBytes)}
@@ -59,5 +62,7 @@ func (e *estimate) fit() {
 	byRegisters := gpu.RegistersPerSM / (max(given, leastRegisters) + roundedUp) / (e.threads / e.laneUse())
 	e.resident = max(min(float64(e.gpu.Occupancy(block).Blocks), byRegisters-lost), 1)
 	block.Registers = int(given)
-	e.occupancy = e.gpu.Occupancy(block)
+	if e.occupancy = e.gpu.Occupancy(block); e.realRegisters > 0 {
+		e.resident = max(float64(e.occupancy.Blocks), 1)
+	}
 }

@@ -2,12 +2,14 @@ package features
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/coarsen/coarsen/features/internal/trace"
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/gpu"
+	"github.com/coarsen/coarsen/transform"
 )
 
 const (
@@ -37,6 +39,10 @@ type pattern struct {
 	trips  float64
 	// irregular is set if the address comes from data. It then jumps about as the ids change.
 	irregular bool
+	// onData is the ids that the branches on data around it depend on.
+	onData facts.Depends
+	// inRegister is set if variants make these accesses once for the whole of their innermost loop.
+	inRegister bool
 	// thread and block are the bytes that the address moves for one step of each id.
 	thread, block [3]float64
 	loops         [2]run // the innermost, and the one around it
@@ -44,7 +50,37 @@ type pattern struct {
 
 func (s *stream) executed() float64 { return s.weight * s.accesses * s.trips }
 
-func findStreams(t *trace.Trace) []stream {
+// places is the number of different addresses among its accesses.
+func (s *stream) places() float64 { return max(s.taps[0].count, 1) * max(s.taps[1].count, 1) }
+
+// aligned reports whether all its rows start at multiples of some bytes, if the first does.
+func (s *stream) aligned(bytes float64) bool {
+	steps := s.steps()
+	return !slices.ContainsFunc(steps[:], func(step float64) bool { return step > gpu.LineBytes && math.Mod(step, bytes) != 0 })
+}
+
+// steps lists the distances between its rows.
+func (s *stream) steps() [8]float64 {
+	return [...]float64{s.thread[0], s.thread[1], s.thread[2], s.block[0], s.block[1], s.block[2], s.loops[0].step, s.taps[1].step}
+}
+
+// solid is the bytes that one copy touches without a gap.
+func (s *stream) solid() float64 {
+	if s.taps[0].step == s.bytes {
+		return s.bytes * math.Floor(s.taps[0].count)
+	}
+	return s.bytes
+}
+
+// spared returns the stream as a variant has it.
+func (s stream) spared() stream {
+	if s.inRegister {
+		s.trips, s.accesses, s.loops[0] = s.trips/max(s.loops[0].count, 1), s.places(), run{}
+	}
+	return s
+}
+
+func findStreams(plan *transform.Plan, t *trace.Trace, controls []control) []stream {
 	var streams []stream
 	var addresses [][]int64
 	index := map[pattern]int{}
@@ -55,6 +91,8 @@ func findStreams(t *trace.Trace) []stream {
 		if p.kind == localAccess || runs.Warp == 0 {
 			continue
 		}
+		p.inRegister = plan.Sparing(int(a.Instr.Line)).InRegister
+		p.onData = controls[a.Block].onData()
 		at, ok := index[p]
 		if !ok {
 			at, index[p] = len(streams), len(streams)
@@ -92,7 +130,7 @@ func patternOf(a *trace.Access, trips float64) pattern {
 		if p.irregular && (p.thread[d] != p.bytes && a.Depends.On(facts.ThreadX<<d) || a.Depends.On(facts.OwnThread)) {
 			p.thread[d] = jump
 		}
-		if p.irregular && a.Depends.On(facts.BlockX<<d|facts.OwnThread) {
+		if p.irregular && a.Depends.On(facts.BlockX<<d|facts.OwnThread|facts.OwnBlock) {
 			p.block[d] = jump * 1024
 		}
 	}

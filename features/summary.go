@@ -10,7 +10,7 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
-	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
+	"github.com/coarsen/coarsen/transform"
 )
 
 // ids are the parts of a dependence that decide how many copies compute a value.
@@ -23,6 +23,8 @@ type work struct {
 	executed mix     // by one thread, loops counted
 	written  float64 // in the code
 	waits    float64 // times that a thread waits for memory, loops counted
+	// sparedWaits is waits in a variant, where no pointers overlap.
+	sparedWaits float64
 }
 
 type place struct {
@@ -57,12 +59,21 @@ type summary struct {
 	guessed float64
 	// read and stored are the bytes of global memory that the whole launch touches.
 	read, stored float64
+	// constantBytes is the size of the largest __constant__ variable of the module.
+	constantBytes float64
 }
 
-func summarise(k *analysis.Kernel, t *trace.Trace) *summary {
+func summarise(plan *transform.Plan, t *trace.Trace) *summary {
+	k := (*analysis.Kernel)(plan)
 	g := k.Graph()
-	s := &summary{profile: estimates.Of(k), needs: k.Needs(), readsGrid: readsGrid(g), streams: findStreams(t), read: t.Read, stored: t.Written}
+	s := &summary{profile: estimates.Of(k), needs: k.Needs(), readsGrid: readsGrid(g), read: t.Read, stored: t.Written}
+	for _, v := range k.Source().Module().Variables {
+		if v.Space == ptx.Const {
+			s.constantBytes = max(s.constantBytes, float64(v.Size()))
+		}
+	}
 	controls := s.findControls(g, t)
+	s.streams = findStreams(plan, t, controls)
 	index := map[place]int{}
 	at := func(p place) *work {
 		i, ok := index[p]
@@ -71,10 +82,12 @@ func summarise(k *analysis.Kernel, t *trace.Trace) *summary {
 		}
 		return &s.work[i]
 	}
-	chains := make([]chain, len(g.Widths))
+	plain, spared := newChains(g), newChains(g)
 	for _, b := range g.Blocks {
-		runs, under, longest := t.Blocks[b.ID], controls[b.ID], 0
-		stored, loaded := 0, map[facts.Depends]float64{}
+		runs, under := t.Blocks[b.ID], controls[b.ID]
+		plain.begin(b.ID)
+		spared.begin(b.ID)
+		loaded := map[facts.Depends]float64{}
 		count := func(k kind, depends facts.Depends) {
 			w := at(place{depends & ids, under})
 			w.executed[k] += runs.Warp
@@ -86,22 +99,18 @@ func summarise(k *analysis.Kernel, t *trace.Trace) *summary {
 		for _, in := range b.Instrs {
 			k := kindOf(in)
 			count(k, g.Of(in))
-			longest = max(longest, extendChains(chains, b.ID, in, k, stored))
-			switch k {
-			case globalStore:
-				stored = longest
-			case globalLoad, sharedAccess:
-				if in.HasResult() {
-					words := float64(in.AccessBytes()+3) / 4
-					loaded[g.Of(in)&ids] += math.Floor(words)
-				}
+			plain.extend(in, k, transform.Sparing{})
+			spared.extend(in, k, plan.Sparing(int(in.Line)))
+			if (k == globalLoad || k == sharedAccess) && in.HasResult() {
+				loaded[g.Of(in)&ids] += math.Floor(float64(in.AccessBytes()+3) / 4)
 			}
 		}
 		s.keepLoaded(loaded)
 		if b.Branches() {
 			count(branch, g.Depends[b.Cond])
 		}
-		at(place{under: under}).waits += runs.Warp * float64(longest)
+		w := at(place{under: under})
+		w.waits, w.sparedWaits = w.waits+runs.Warp*plain.waits(), w.sparedWaits+runs.Warp*spared.waits()
 		s.depth = max(s.depth, g.Depth[b.ID])
 	}
 	return s
@@ -141,10 +150,6 @@ func (s *summary) count(k kind, runs trace.Runs, depth int, under control) {
 // share is a number of executed instructions as a share of all.
 func (s *summary) share(instructions float64) float64 { return ratio(instructions, s.executed.total()) }
 
-// chain is the length of the longest series of loads, each needing the result of the last, that leads to a register
-// within its block.
-type chain struct{ block, loads int }
-
 // keepLoaded keeps the words that the block with most loads reads, by what they depend on.
 func (s *summary) keepLoaded(loaded map[facts.Depends]float64) {
 	total := 0.0
@@ -154,23 +159,4 @@ func (s *summary) keepLoaded(loaded map[facts.Depends]float64) {
 	if total > s.mostLoaded {
 		s.loaded, s.mostLoaded = loaded, total
 	}
-}
-
-// extendChains records the chains that end in the instruction's results, and returns their length. stored is the
-// longest chain before the block's last store, which a load that may read the stored data must wait for.
-func extendChains(chains []chain, block int, in *ptx.Instruction, k kind, stored int) int {
-	loads := 0
-	if k == globalLoad && !in.Has(mod.NC) {
-		loads = stored
-	}
-	in.Uses(func(o *ptx.Operand) {
-		if chains[o.Reg].block == block {
-			loads = max(loads, chains[o.Reg].loads)
-		}
-	})
-	if in.HasResult() && (k == globalLoad || k == texture || k == atomic && in.Space() != ptx.Shared) {
-		loads++
-	}
-	in.Defs(func(o *ptx.Operand) { chains[o.Reg] = chain{block, loads} })
-	return loads
 }

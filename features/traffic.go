@@ -2,7 +2,6 @@ package features
 
 import (
 	"math"
-	"slices"
 
 	"github.com/coarsen/coarsen/internal/gpu"
 )
@@ -28,6 +27,17 @@ type traffic struct {
 
 	irregular float64 // global accesses at addresses from data
 	broadcast float64 // global loads at which all lanes read one address
+	contended float64 // global atomic operations at an address that all blocks share
+	// conflicts is the global atomics that wait for another lane's. ptxas joins those of a warp that has one address.
+	conflicts float64
+	// interleaved is the sectors that are written bit by bit, with the stores of other copies in between.
+	interleaved float64
+	// pieces is the separate stretches of memory that the traffic to L2 comes in.
+	pieces float64
+	// reread is the part of l2Bytes that a workgroup reads again in another loop.
+	reread float64
+	// constantBytes is the constant memory that a thread goes through.
+	constantBytes float64
 	// l2Bytes is the traffic to L2 for each original thread: every sector written, and each one that a workgroup reads, once.
 	l2Bytes  float64
 	l2Stored float64 // the part of it that is written
@@ -50,19 +60,23 @@ func (t *traffic) flowOf(s *stream) *flow {
 }
 
 // add counts a stream under a mapping, given the mapping of the author's launch.
-func (t *traffic) add(s *stream, m, author *mapping) {
+// widening corrects the width of global accesses, where the machine code is known.
+func (t *traffic) add(s *stream, m, author *mapping, widening float64) {
 	// All of these are for one thread of the variant, in one trip.
 	own := m.withCopies(places{}.with(s.taps[:]...), s)
 	distinct := min(own.units(s.bytes, s.bytes), s.accesses*m.copies)
 	if !s.reads {
 		distinct = s.accesses * min(m.withCopies(places{}, s).units(s.bytes, s.bytes), m.copies)
 	}
-	if s.kind == atomic {
+	if s.kind == atomic || m.apart(s) {
 		distinct = s.accesses * m.copies
 	}
 	width := vectorWidth(s, m)
+	if !s.irregular {
+		width = max(min(width*widening, gpu.MaxVectorBytes/s.bytes), 1)
+	}
 	requests := distinct / width
-	if width > 1 && s.reads && distinct > s.thread[0]/s.bytes*max(s.taps[1].count, 1)*m.copies {
+	if width > 1 && s.reads && s.thread[0] > 0 && s.thread[0] < s.solid() && distinct > s.thread[0]/s.bytes*max(s.taps[1].count, 1)*m.copies {
 		requests += max(s.taps[1].count, 1) // the ends of a stencil's rows
 	}
 	lanes, authorLanes := m.across(s, m.warp), author.across(s, author.warp)
@@ -74,6 +88,7 @@ func (t *traffic) add(s *stream, m, author *mapping) {
 	f.bytes += each * distinct * s.bytes
 	if s.kind == constantLoad { // a pass for each address
 		f.passes += each * distinct * max(lanes.units(s.bytes, s.bytes)*s.passes/authorLanes.units(s.bytes, s.bytes), 1)
+		t.constantBytes += own.with(s.loops[0]).units(s.bytes, 1)
 		return
 	}
 	if s.kind == sharedAccess {
@@ -84,17 +99,30 @@ func (t *traffic) add(s *stream, m, author *mapping) {
 	f.sectors += sectors
 	f.useful += each * requests * lanes.units(s.bytes*width, 1) * s.lanes / gpu.SectorBytes
 	f.passes += each * requests * corrected(lanes, authorLanes, s, width, gpu.LineBytes, s.passes)
+	if s.kind == globalStore && s.solid() > s.bytes*width && !m.apart(s) {
+		t.interleaved += sectors * (1 - 1/m.copies)
+	}
 	if s.irregular {
 		t.irregular += s.executed()
+	}
+	if s.kind == atomic {
+		t.addAtomics(s, lanes)
 	}
 	if s.reads && lanes.used == 0 {
 		t.broadcast += s.executed()
 	}
-	if s.reads {
-		t.addWorkgroup(s, m, sectors)
-	} else {
-		t.l2Bytes += sectors * gpu.SectorBytes / gpu.WarpSize
-		t.l2Stored += sectors * gpu.SectorBytes / gpu.WarpSize
+	t.addWorkgroup(s, m, sectors*gpu.SectorBytes/gpu.WarpSize)
+}
+
+func (t *traffic) addAtomics(s *stream, lanes places) {
+	// This is for each lane of a request.
+	operations := 1.0 / gpu.WarpSize
+	if lanes.used > 0 {
+		operations = s.lanes
+		t.conflicts += s.executed() * max(s.lanes-lanes.units(s.bytes, s.bytes)/gpu.WarpSize, 0)
+	}
+	if s.block == [3]float64{} {
+		t.contended += s.executed() * operations
 	}
 }
 
@@ -109,37 +137,56 @@ func corrected(lanes, authorLanes places, s *stream, width, unit, traced float64
 	return max(units*traced/suggested, 1)
 }
 
-// addWorkgroup counts what a whole workgroup reads of a stream: its share of L1, and its traffic to L2.
-func (t *traffic) addWorkgroup(s *stream, m *mapping, sectors float64) {
+// addWorkgroup counts what a whole workgroup touches of a stream, given the bytes that its warps ask for: its share of
+// L1, and its traffic to L2.
+func (t *traffic) addWorkgroup(s *stream, m *mapping, asked float64) {
 	group := m.withCopies(m.across(s, m.shape), s).with(s.taps[0], s.taps[1], run{s.block[0], m.pack})
+	piece := max(group.with(s.loops[0]).piece(s.bytes), gpu.SectorBytes)
+	if !s.reads {
+		t.l2Bytes, t.l2Stored, t.pieces = t.l2Bytes+asked, t.l2Stored+asked, t.pieces+asked/piece
+		return
+	}
 	threads := m.shape[0] * m.shape[1] * m.shape[2] * m.pack * m.copies
 	t.workingSet += s.weight * gpu.LineBytes * group.units(s.bytes, gpu.LineBytes)
 	// A stream that only some warps run has fewer trips than its loops.
 	present := min(s.trips/max(s.loops[0].count, 1)/max(s.loops[1].count, 1), 1)
 	once := s.weight * gpu.SectorBytes * present * group.with(s.loops[:]...).units(s.bytes, gpu.SectorBytes) / threads
-	t.l2Bytes += min(once, sectors*gpu.SectorBytes/gpu.WarpSize)
+	once = min(once, asked)
+	t.l2Bytes, t.pieces = t.l2Bytes+once, t.pieces+once/piece
+	if s.loops[0].step > 0 && s.accesses >= 2*s.places() {
+		t.reread += once
+	}
 }
 
-// vectorWidth is the number of a thread's accesses that one instruction can serve, where its copies are neighbours.
-// Their accesses must leave no gap, as those of an array, of all the fields of a record, or of a stencil's row.
+// vectorWidth is the number of a thread's accesses that one instruction can serve. They must leave no gap, as those of
+// neighbouring copies in an array or in a stencil's row, or those of one copy to the fields of a record.
 func vectorWidth(s *stream, m *mapping) float64 {
-	solid := s.bytes
-	if s.taps[0].step == s.bytes {
-		solid *= s.taps[0].count
-	}
-	if s.kind == atomic || s.kind == constantLoad || s.irregular || m.factor[0] == 1 || m.stride[0] != 1 || s.thread[0] == 0 || s.thread[0] > solid {
+	if s.kind == atomic || s.kind == constantLoad || s.irregular {
 		return 1
 	}
-	piece := int(s.thread[0] * m.factor[0])
-	return max(float64(min(piece&-piece, gpu.MaxVectorBytes))/s.bytes, 1)
+	widest := func(piece float64) float64 {
+		return max(float64(min(int(piece)&-int(piece), gpu.MaxVectorBytes))/s.bytes, 1)
+	}
+	if m.factor[0] > 1 && m.stride[0] == 1 && s.thread[0] != 0 && s.thread[0] <= s.solid() && !m.apart(s) {
+		return widest(s.thread[0] * m.factor[0])
+	}
+	// ptxas joins an original's shared accesses by itself, but knows nothing of how global ones are aligned.
+	if m.untouched || s.kind == sharedAccess {
+		return 1
+	}
+	width := widest(s.solid())
+	for _, step := range s.steps() {
+		if step != 0 {
+			width = min(width, widest(step))
+		}
+	}
+	return width
 }
 
 // misaligned reports whether the rows of a stream start where its vectors cannot.
 func misaligned(s *stream, m *mapping) bool {
 	bytes := vectorWidth(s, m) * s.bytes
-	return bytes > s.bytes && s.kind != sharedAccess && slices.ContainsFunc(
-		[]float64{s.thread[1], s.thread[2], s.block[0], s.block[1], s.block[2], s.loops[0].step},
-		func(step float64) bool { return step > gpu.LineBytes && math.Mod(step, bytes) != 0 })
+	return bytes > s.bytes && s.kind != sharedAccess && !s.aligned(bytes)
 }
 
 // bankPasses is the number of passes that a warp's request to shared memory takes.

@@ -15,6 +15,9 @@ import (
 // module make no difference.
 func (k *Kernel) Hash() string { return digest(k.walk().sum) }
 
+// Reaches lists the module's functions and variables that the kernel can come to use, its entry among them.
+func (k *Kernel) Reaches() []string { return k.walk().reached }
+
 // walk hashes all that the kernel reaches.
 func (k *Kernel) walk() *codeHasher { return k.walkThrough(func(*ptx.Function) bool { return true }) }
 

@@ -8,7 +8,7 @@ import (
 
 // Launches reports whether the kernel, or a function that it reaches, launches kernels from the device.
 func (k *Kernel) Launches() bool {
-	return toolchain.DeclaresLaunch(k.PTX()) && slices.ContainsFunc(k.walk().reached, toolchain.IsLaunch)
+	return toolchain.DeclaresLaunch(k.PTX()) && slices.ContainsFunc(k.Reaches(), toolchain.IsLaunch)
 }
 
 // WithIndependentLaunches returns the workload with that value of Launch.IndependentLaunches, at every setting.

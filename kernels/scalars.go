@@ -20,14 +20,19 @@ import (
 // A struct is given whole, and pointers may be among them. They only inform a prediction: a variant is correct for any arguments.
 type Scalars map[int][]byte
 
-// Scalars returns the arguments that do not depend on where memory lies.
+// The buffers of a workload are taken to lie firstAddress on, and addressSpacing apart.
+const firstAddress, addressSpacing = 1 << 46, 1 << 40
+
+// Scalars returns the arguments, with a made-up address for each buffer. It leaves out the __local ones.
 func (w *Workload) Scalars() Scalars {
-	here := w.Parameters(make([]uint64, len(w.Buffers)), SharedWindow{})
-	there := w.Parameters(slices.Repeat([]uint64{1 << 20}, len(w.Buffers)), SharedWindow{Base: 1 << 20})
+	addresses := make([]uint64, len(w.Buffers))
+	for i, b := range w.Buffers {
+		addresses[i] = firstAddress + uint64(i)*addressSpacing + b.OffsetBytes()
+	}
 	found := Scalars{}
-	for i := range w.Arguments {
-		if bytes.Equal(here[i], there[i]) {
-			found[i] = here[i]
+	for i, value := range w.Parameters(addresses, SharedWindow{}) {
+		if !w.Arguments[i].isLocal {
+			found[i] = value
 		}
 	}
 	return found

@@ -14,6 +14,7 @@ import (
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/model/internal/forest"
 	"github.com/coarsen/coarsen/model/internal/modelfile"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 // maxFileBytes is some hundred times the size of the default model.
@@ -44,19 +45,26 @@ func Parse(name string, data []byte) (*Model, error) { return parse(name, bytes.
 // parse keeps data.
 func parse(name string, data []byte) (*Model, error) {
 	header, trees, err := modelfile.Decode(data)
-	if err == nil {
-		err = renumber(trees, header.Features)
+	for _, part := range []struct {
+		trees forest.Forest
+		known []string
+	}{
+		{slices.Concat(trees.Static.Gain, trees.Static.Risk, trees.Readable), features.Names()},
+		{slices.Concat(trees.Machine.Gain, trees.Machine.Risk), stage.Names()},
+	} {
+		if err == nil {
+			err = renumber(part.trees, header.Features, part.known)
+		}
 	}
 	if err != nil {
 		return nil, fault.Inputf("%s: %w", name, err)
 	}
-	m := &Model{trees: trees, file: data, kind: Forest, info: Info{
+	m := &Model{static: trees.Static, machine: trees.Machine, readable: trees.Readable, file: data, kind: Forest, info: Info{
 		Features: header.Features, Engine: header.Engine, GPUs: header.GPUs, DataHash: header.DataHash,
 		Families: header.Families, Measurements: header.Measurements,
 		Rule: Rule{MinSpeedup: header.MinSpeedup, MinSavingUS: header.MinSavingUS},
 	}}
 	if tree := header.Tree; tree != nil {
-		m.trees, m.readable = trees[:len(trees)-1], trees[len(trees)-1:]
 		m.treeRule = Rule{MinSpeedup: tree.MinSpeedup, MinSavingUS: tree.MinSavingUS}
 	}
 	if header.Cascade != nil && header.Cascade.Valid() {
@@ -66,8 +74,7 @@ func parse(name string, data []byte) (*Model, error) {
 }
 
 // renumber matches a file's features to this build's by name, so that features can be added and reordered.
-func renumber(trees forest.Forest, names []string) error {
-	known := features.Names()
+func renumber(trees forest.Forest, names, known []string) error {
 	index := make([]int, len(names))
 	for i, name := range names {
 		index[i] = slices.Index(known, name)

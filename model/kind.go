@@ -9,6 +9,7 @@ import (
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 // Kind is one of the ways of choosing that a model file holds.
@@ -38,12 +39,12 @@ func (m *Model) Using(kind Kind) (*Model, error) {
 	return &using, nil
 }
 
-// scorer is the trees that rank.
-func (m *Model) scorer() forest.Forest {
+// scorer is the stage that ranks.
+func (m *Model) scorer() stage.Stage {
 	if m.kind == Tree {
-		return m.readable
+		return stage.Stage{Gain: m.readable}
 	}
-	return m.trees
+	return m.static
 }
 
 // ReadableTree writes out the tree of kind Tree, with a predicted speedup at each leaf. It is "" if there is none.

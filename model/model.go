@@ -1,4 +1,4 @@
-// Package model predicts the speedup of a config from its features, and decides when to keep the original.
+// Package model predicts the speedup of a config and its risk, and decides when to keep the original.
 // It is pure Go. Training and evaluation are in package train.
 package model
 
@@ -9,14 +9,16 @@ import (
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/model/internal/baseline"
 	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 // Model is a trained model. It is safe for concurrent use.
 // Its methods take vectors as features.Extractor makes them, in the order of features.Names.
 type Model struct {
-	info  Info
-	trees forest.Forest // with features numbered as in this build
-	file  []byte
+	info Info
+	// The stages have their features numbered as in this build.
+	static, machine stage.Stage
+	file            []byte
 
 	kind     Kind
 	readable forest.Forest
@@ -43,7 +45,9 @@ func (m *Model) Info() Info {
 }
 
 // Score is the predicted natural logarithm of a config's speedup over the author's launch.
-func (m *Model) Score(vector []float64) float64 { return m.scorer().Predict([][]float64{vector})[0] }
+func (m *Model) Score(vector []float64) float64 {
+	return m.scorer().Forecast([][]float64{vector})[0].Gain
+}
 
 // Decide ranks the candidates of one kernel and launch on a GPU, and chooses one of them or the original.
 func (m *Model) Decide(gpu string, vectors [][]float64) Decision {
@@ -54,7 +58,7 @@ func (m *Model) Decide(gpu string, vectors [][]float64) Decision {
 	if !slices.Contains(m.info.GPUs, gpu) {
 		rule = rule.ForUnseenGPU()
 	}
-	d := rule.Decide(vectors, m.scorer().Predict(vectors))
+	d := rule.Decide(vectors, m.scorer().Forecast(vectors))
 	switch {
 	case len(vectors) == 0:
 	case m.kind == OccupancyRule:
@@ -62,7 +66,22 @@ func (m *Model) Decide(gpu string, vectors [][]float64) Decision {
 	case m.kind == Cascade:
 		d.Chosen, d.Verdict = m.cascade.Choose(vectors), BaselineChose
 	}
+	if d.Verdict == BaselineChose && d.Chosen != KeepOriginal {
+		d.LeastWorth = d.Forecasts[d.Chosen].Worth() // it has no margin to pay for a spill with
+	}
 	return d
+}
+
+// ReadsMachineCode reports whether Revise does more than weigh spills.
+func (m *Model) ReadsMachineCode() bool { return m.kind == Forest && len(m.machine.Gain) > 0 }
+
+// Revise returns a candidate's forecast once it is assembled. machine is its features.Extractor.MachineVector, or nil.
+// It leaves out the SpillCost.
+func (m *Model) Revise(d Decision, candidate int, machine []float64) Forecast {
+	if !m.ReadsMachineCode() {
+		return d.Forecasts[candidate]
+	}
+	return m.machine.Revise(d.Forecasts[candidate], d.vectors[candidate], machine)
 }
 
 // Contribution is one feature's part in a score.
@@ -81,7 +100,7 @@ func (c Contribution) Phrase() string {
 // Explain lists the features that moved a config's score, from the one that raised it most to the one that
 // lowered it most.
 func (m *Model) Explain(vector []float64) []Contribution {
-	shares, _ := m.scorer().Attribute(vector)
+	shares := m.scorer().Attribute(vector)
 	var contributions []Contribution
 	for i, name := range features.Names() {
 		if shares[i] != 0 {

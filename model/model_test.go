@@ -16,11 +16,13 @@ import (
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/model/internal/forest"
 	"github.com/coarsen/coarsen/model/internal/modelfile"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 func encode(t testing.TB, names []string, trees forest.Forest) []byte {
 	t.Helper()
-	data, err := modelfile.Encode(modelfile.Header{Features: names, Engine: 1, GPUs: []string{"test fixture"}, DataHash: "abc", MinSpeedup: 1.1, MinSavingUS: 1}, trees)
+	data, err := modelfile.Encode(modelfile.Header{Features: names, Engine: 1, GPUs: []string{"test fixture"}, DataHash: "abc", MinSpeedup: 1.1, MinSavingUS: 1},
+		modelfile.Trees{Static: stage.Stage{Gain: trees}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,6 +81,27 @@ func TestStoredVersion1StillLoads(t *testing.T) {
 	}
 }
 
+// The stored model gives two copies a gain of 1 and even odds of harm, and with over 40 registers no gain and certain harm.
+func TestStoredVersion2Loads(t *testing.T) {
+	m, err := Load(filepath.Join("testdata", "v2.model"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := m.Decide("test fixture", [][]float64{vectorOf(map[string]float64{"copies": 2, "estimated_speedup": math.E * math.E})})
+	if want := (Forecast{Gain: 1.5, Risk: 0.5}); d.Chosen != 0 || d.Forecasts[0] != want || m.Revise(d, 0, nil) != want || !m.ReadsMachineCode() {
+		t.Errorf("got %+v, want %+v", d, want)
+	}
+	machine := make([]float64, len(features.MachineNames()))
+	machine[slices.Index(features.MachineNames(), "machine_speedup")] = 1
+	machine[slices.Index(features.MachineNames(), "machine_registers")] = 64
+	if got := m.Revise(d, 0, machine); got != (Forecast{Gain: 0.75, Risk: 0.75}) {
+		t.Errorf("revised to %+v, want halfway to no gain and certain harm", got)
+	}
+	if got := m.Explain(d.vectors[0]); len(got) != 2 || got[0].Feature != "estimated_speedup" || got[0].LogSpeedup != 1 || got[1].LogSpeedup != 0.25 {
+		t.Errorf("explained by %v", got)
+	}
+}
+
 func TestBadFilesAreRefused(t *testing.T) {
 	newer := older(t)
 	binary.LittleEndian.PutUint32(newer[len("coarsen model\n"):], modelfile.Version+1)
@@ -87,15 +110,16 @@ func TestBadFilesAreRefused(t *testing.T) {
 		data []byte
 		want error
 	}{
-		"LightGBM's text":  {[]byte("tree\nversion=v4\n"), ErrNotModel},
-		"empty":            {nil, ErrNotModel},
-		"newer format":     {newer, modelfile.ErrNewer},
-		"newer feature":    {encode(t, []string{"from the future"}, forest.Forest{step(0, 0, 0, 1)}), modelfile.ErrNewer},
-		"a cycle":          {one(forest.Node{Left: 1}, forest.Node{Left: 1}, forest.Node{}), modelfile.ErrDamaged},
-		"a missing child":  {one(forest.Node{Left: 1}, forest.Node{}), modelfile.ErrDamaged},
-		"no such feature":  {one(step(1, 0, 0, 1)...), modelfile.ErrDamaged},
-		"an empty tree":    {one(), modelfile.ErrDamaged},
-		"a leaf that is ∞": {one(forest.Node{Value: float32(math.Inf(1))}), modelfile.ErrDamaged},
+		"LightGBM's text":                 {[]byte("tree\nversion=v4\n"), ErrNotModel},
+		"empty":                           {nil, ErrNotModel},
+		"newer format":                    {newer, modelfile.ErrNewer},
+		"newer feature":                   {encode(t, []string{"from the future"}, forest.Forest{step(0, 0, 0, 1)}), modelfile.ErrNewer},
+		"machine code in the first stage": {encode(t, []string{"machine_registers"}, forest.Forest{step(0, 0, 0, 1)}), modelfile.ErrNewer},
+		"a cycle":                         {one(forest.Node{Left: 1}, forest.Node{Left: 1}, forest.Node{}), modelfile.ErrDamaged},
+		"a missing child":                 {one(forest.Node{Left: 1}, forest.Node{}), modelfile.ErrDamaged},
+		"no such feature":                 {one(step(1, 0, 0, 1)...), modelfile.ErrDamaged},
+		"an empty tree":                   {one(), modelfile.ErrDamaged},
+		"a leaf that is ∞":                {one(forest.Node{Value: float32(math.Inf(1))}), modelfile.ErrDamaged},
 	} {
 		if _, err := Parse("the file", test.data); !errors.Is(err, test.want) || !fault.IsInput(err) || !strings.HasPrefix(err.Error(), "the file: ") {
 			t.Errorf("%s: %v; want %v", name, err, test.want)
@@ -133,11 +157,11 @@ func TestRule(t *testing.T) {
 		{0.2, []float64{1}, KeepOriginal, LaunchTooSmall},
 	} {
 		var vectors [][]float64
-		var scores []float64
+		var forecasts []Forecast
 		for _, speedup := range test.speedups {
-			vectors, scores = append(vectors, vectorOf(map[string]float64{"estimated_us": test.microseconds})), append(scores, math.Log(speedup))
+			vectors, forecasts = append(vectors, vectorOf(map[string]float64{"estimated_us": test.microseconds})), append(forecasts, Forecast{Gain: math.Log(speedup)})
 		}
-		if d := (Rule{MinSpeedup: 1.1, MinSavingUS: 1}).Decide(vectors, scores); d.Chosen != test.chosen || d.Verdict != test.verdict {
+		if d := (Rule{MinSpeedup: 1.1, MinSavingUS: 1}).Decide(vectors, forecasts); d.Chosen != test.chosen || d.Verdict != test.verdict {
 			t.Errorf("%v on %v µs: chose %d because %v", test.speedups, test.microseconds, d.Chosen, d.Verdict)
 		}
 	}

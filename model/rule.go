@@ -2,26 +2,35 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/coarsen/coarsen/features"
-	"github.com/coarsen/coarsen/model/internal/baseline"
 )
 
-// Rule keeps the original unless the best candidate's gain is likely. Training tunes it on families that the
-// trees did not see.
+// Rule keeps the original unless a candidate's gain outweighs its risk by a margin. Training tunes it on families that
+// the trees did not see.
 type Rule struct {
-	// MinSpeedup is the least predicted speedup that is worth acting on.
+	// MinSpeedup is the least speedup that is worth acting on, once the cost of the risk is taken off.
 	MinSpeedup float64 `json:"min_speedup"`
-	// MinSavingUS is the least saving that is, in microseconds of the launch's statically estimated time.
+	// MinSavingUS is the least saving that is, in microseconds of the launch's statically estimated time. It stands in
+	// for the risk where there is none: in the readable tree, and in a model file of version 1.
 	MinSavingUS float64 `json:"min_saving_us"`
+}
+
+// String says what the rule acts on.
+func (r Rule) String() string {
+	if r.MinSavingUS > 0 {
+		return fmt.Sprintf("a predicted speedup over %.2fx that saves %g µs", r.MinSpeedup, r.MinSavingUS)
+	}
+	return fmt.Sprintf("a predicted speedup over %.2fx, net of its risk", r.MinSpeedup)
 }
 
 // ForUnseenGPU is the rule for a GPU that the model was not trained on, where only a clear win is taken.
 func (r Rule) ForUnseenGPU() Rule {
-	const clearSpeedup, clearSavingUS = 1.2, 2
-	return Rule{MinSpeedup: max(r.MinSpeedup, clearSpeedup), MinSavingUS: max(r.MinSavingUS, clearSavingUS)}
+	const clearSpeedup = 1.2
+	return Rule{MinSpeedup: max(r.MinSpeedup, clearSpeedup), MinSavingUS: 2 * r.MinSavingUS}
 }
 
 // Verdict is the reason for a decision.
@@ -42,7 +51,7 @@ const (
 	DoesNothing
 	MayRelyOnLockstep
 	MayRoundDifferently
-	// RuledOut is for a launch whose favourites spill too much, or cannot be built or launched.
+	// RuledOut is for a launch whose favourites disappoint once they are assembled, or cannot be built or launched.
 	RuledOut
 	Tuned
 	Recorded
@@ -54,7 +63,7 @@ func (v Verdict) String() string {
 	case NoCandidates:
 		return "no config applies to this kernel and launch"
 	case GainUnlikely:
-		return "no config is predicted to gain enough for a gain to be likely"
+		return "no config is predicted to gain enough to be worth its risk"
 	case LaunchTooSmall:
 		return "the launch is too small to gain a microsecond"
 	case GainLikely:
@@ -81,46 +90,26 @@ func (v Verdict) String() string {
 	return "unknown verdict"
 }
 
-// KeepOriginal is Decision.Chosen when no candidate is chosen.
-const KeepOriginal = baseline.None
-
-// Decision is a ranking of candidates and the choice among them. Candidates are known by their index.
-type Decision struct {
-	Scores  []float64 // each candidate's predicted log speedup
-	Ranking []int     // best first; candidates that tie keep their order
-	Chosen  int       // KeepOriginal, or a candidate: Ranking[0] unless a baseline chose
-	Verdict Verdict
-	// LeastSpeedup is what another candidate must reach to take the place of the chosen one.
-	LeastSpeedup float64
-}
-
-// Speedup is a candidate's predicted speedup over the author's launch.
-func (d Decision) Speedup(candidate int) float64 { return math.Exp(d.Scores[candidate]) }
-
-// Decide applies the rule to the candidates of one kernel and launch, given their vectors and scores.
-func (r Rule) Decide(vectors [][]float64, scores []float64) Decision {
-	d := Decision{Scores: scores, Ranking: make([]int, len(scores)), Chosen: KeepOriginal, Verdict: NoCandidates}
-	if len(scores) == 0 {
+// Decide applies the rule to the candidates of one kernel and launch, given their vectors and forecasts.
+func (r Rule) Decide(vectors [][]float64, forecasts []Forecast) Decision {
+	d := Rank(vectors, forecasts)
+	if len(forecasts) == 0 {
 		return d
 	}
-	for i := range d.Ranking {
-		d.Ranking[i] = i
-	}
-	slices.SortStableFunc(d.Ranking, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	best := d.Ranking[0]
-	speedup, microseconds := d.Speedup(best), features.EstimatedMicroseconds(vectors[best])
+	best := slices.MaxFunc(d.Ranking, func(a, b int) int { return cmp.Compare(forecasts[a].Worth(), forecasts[b].Worth()) })
+	worth, microseconds := forecasts[best].Worth(), features.EstimatedMicroseconds(vectors[best])
+	d.LeastWorth = math.Log(max(r.MinSpeedup, 1))
 	switch {
 	case microseconds < r.MinSavingUS:
 		d.Verdict = LaunchTooSmall
-	case speedup <= max(r.MinSpeedup, 1):
+	case worth <= d.LeastWorth:
 		d.Verdict = GainUnlikely
-	case microseconds*(1-1/speedup) < r.MinSavingUS:
+	case microseconds*(1-math.Exp(-worth)) < r.MinSavingUS:
 		d.Verdict = LaunchTooSmall
 	default:
 		d.Chosen, d.Verdict = best, GainLikely
-		d.LeastSpeedup = max(r.MinSpeedup, 1)
 		if r.MinSavingUS > 0 {
-			d.LeastSpeedup = max(d.LeastSpeedup, microseconds/(microseconds-r.MinSavingUS))
+			d.LeastWorth = min(max(d.LeastWorth, -math.Log(1-r.MinSavingUS/microseconds)), worth)
 		}
 	}
 	return d

@@ -1,7 +1,7 @@
 // Package predict is the front door of coarsen: it chooses a config for a kernel and its launch, and applies it.
 //
 // It needs no GPU, and everything in it is safe for concurrent use. Where a variant is chosen it runs ptxas, if that is
-// installed, to pin the kernel's rounding and to see what the variant spills. Without ptxas, a kernel whose rounding
+// installed, to pin the kernel's rounding and to revise the forecast by the machine code. Without ptxas, a kernel whose rounding
 // needs pinning is left alone.
 package predict
 
@@ -65,7 +65,12 @@ func (o Options) chooser(k *kernels.Kernel) (_ *choice.Chooser, on target.Target
 type Candidate struct {
 	Config  transform.Config
 	Speedup float64
+	// Risk is the chance that it is slower by over 5% and a microsecond. It is 0 where it is not predicted.
+	Risk float64
 }
+
+// Stage is what a prediction went by: "features", or also "machine code".
+type Stage = choice.Stage
 
 // Prediction is what runs for one kernel at one launch, and why.
 type Prediction struct {
@@ -74,11 +79,13 @@ type Prediction struct {
 	// Candidates lists the configs that are legal for the launch, best first.
 	// The original is always among them, with a speedup of 1.
 	Candidates []Candidate
-	// Chosen is the first candidate if its gain is likely and it is safe, and otherwise the original. A baseline, a
-	// launch record or a tuned result may choose another.
+	// Chosen is the candidate whose gain most outweighs its risk, if that is by a margin and it is safe, and otherwise the
+	// original. A baseline, a launch record or a tuned result may choose another.
 	Chosen Candidate
 	// Verdict is the reason for that choice.
 	Verdict model.Verdict
+	// Stage is the last that had a part in it, or "" if the choice was not the model's.
+	Stage Stage
 	// Refusals say what in the kernel rules out some configs, or all.
 	Refusals []transform.Refusal
 	// Warnings are those of the Result.
@@ -107,7 +114,7 @@ func choose(chooser *choice.Chooser, request choice.Request) (*Prediction, error
 	result := Result(d.Result)
 	result.Warnings = d.AllWarnings()
 	p := &Prediction{
-		GPU: request.GPU.Name, Chosen: Candidate(d.Chosen), Verdict: d.Verdict, Refusals: d.Refusals, Warnings: result.Warnings,
+		GPU: request.GPU.Name, Chosen: Candidate(d.Chosen), Verdict: d.Verdict, Stage: d.Stage, Refusals: d.Refusals, Warnings: result.Warnings,
 		result: result, chooser: chooser, request: request,
 	}
 	for _, c := range d.Candidates {

@@ -40,20 +40,16 @@ func checkInvariants(t *testing.T, p *Prediction) {
 	if !slices.IsSortedFunc(p.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Speedup, a.Speedup) }) {
 		t.Errorf("the candidates are not best first: %v", p.Candidates)
 	}
-	original := Candidate{transform.Original, 1}
+	original := Candidate{Config: transform.Original, Speedup: 1}
 	if !slices.Contains(p.Candidates, original) {
 		t.Errorf("the original is missing from %v", p.Candidates)
 	}
-	want := original
-	if p.Verdict == model.GainLikely {
-		want = p.Candidates[0]
-	}
-	if p.Chosen != want || p.Verdict == model.GainLikely && p.Chosen.Speedup <= 1 {
+	if !slices.Contains(p.Candidates, p.Chosen) || (p.Verdict == model.GainLikely) != (p.Chosen.Speedup > 1) {
 		t.Errorf("chose %v, as %v", p.Chosen, p.Verdict)
 	}
 	seen := map[transform.Config]bool{}
 	for _, c := range p.Candidates {
-		if seen[c.Config] || !(c.Speedup > 0) || math.IsInf(c.Speedup, 0) {
+		if seen[c.Config] || !(c.Speedup > 0) || math.IsInf(c.Speedup, 0) || !(c.Risk >= 0 && c.Risk <= 1) {
 			t.Errorf("%v is listed twice, or has no speedup", c)
 		}
 		seen[c.Config] = true

@@ -46,7 +46,7 @@ func (p *Plan) shapes(grid kernels.Dim3) iter.Seq2[Config, Geometry] {
 		size, seen := p.kernel().Graph().Size(), map[Config]bool{}
 		for _, c := range append(all(p.dimensions(grid)), neutral) {
 			tooLarge := c.Copies() > 2 && c.Copies()*size > maxSweptInstructions
-			if seen[c] || tooLarge || c.Copies() == 1 && c.Workgroup == p.block() || c == neutral && !sparing.Of(p.kernel()) {
+			if seen[c] || tooLarge || c.Copies() == 1 && c.Workgroup == p.block() || c == neutral && len(sparing.Of(p.kernel())) == 0 {
 				continue
 			}
 			seen[c] = true

@@ -40,11 +40,15 @@ func spareMemory(u *unit) bool {
 			s.planBlock(b)
 		}
 	}
-	if u.sparedRegions = len(s.versions); len(s.versions) == 0 {
+	if len(s.versions) == 0 {
 		f.Tidy()
 		return true
 	}
+	u.spared = map[int]Sparing{}
 	for _, v := range s.versions {
+		for _, a := range v.accesses {
+			u.spared[int(a.Line)] = Sparing{InRegister: v.locationOf[a.Instruction] != nil, Together: max(v.together, 1)}
+		}
 		v.setApart(f)
 	}
 	f.RemovePhis()
@@ -58,10 +62,22 @@ func spareMemory(u *unit) bool {
 	return true
 }
 
-// sparing says whether spareMemory finds a region in a kernel as its author launches it.
-var sparing = analysis.Derive(func(k *analysis.Kernel) bool {
-	p := (*Plan)(k)
-	return storesBeforeLoads(k.Graph().Func) && p.body(neutral, []tier{{}}, p.originalGeometry(), "", nil).sparedRegions > 0
+// Sparing is what becomes of a load or store where no pointers overlap. The zero value leaves it as it is.
+type Sparing struct {
+	// InRegister says that it leaves its loop.
+	InRegister bool
+	// Together is the number of trips whose loads are issued ahead of their stores.
+	Together int
+}
+
+// Sparing returns what variants make of the access on a line of the PTX, judging by one with the author's launch.
+func (p *Plan) Sparing(line int) Sparing { return sparing.Of(p.kernel())[line] }
+
+var sparing = analysis.Derive(func(k *analysis.Kernel) map[int]Sparing {
+	if p := (*Plan)(k); len(k.Refusals()) == 0 && !p.Launches() && storesBeforeLoads(k.Graph().Func) {
+		return p.body(neutral, []tier{{}}, p.originalGeometry(), "", nil).spared
+	}
+	return nil
 })
 
 // storesBeforeLoads reports whether a store to global memory lies in a loop, or ahead of a load in its block.

@@ -39,8 +39,8 @@ type unit struct {
 	algebra *algebra.Algebra
 	// copiesOf holds the copies that each load and store is made for, as far as lower knows them.
 	copiesOf map[*ptx.Instruction]aliasing.Copies
-	// sparedRegions counts those that spareMemory gave a second version.
-	sparedRegions int
+	// spared has the accesses of the regions that spareMemory gave a second version, by their lines.
+	spared map[int]Sparing
 
 	// fallbacks are the versions that run if the assumptions of this one do not hold, in order.
 	fallbacks []*unit

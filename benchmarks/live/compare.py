@@ -30,9 +30,11 @@ def spread(times: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pairs", type=int, default=1, help="how often to run both in turn; the table has the medians")
+    parser.add_argument("--no-measure", action="store_true", help="run the model's choice, with no trials")
     parser.add_argument("script", nargs="+", help="the script and its arguments")
     arguments = parser.parse_args()
     command = [sys.executable, "-B", *arguments.script]
+    flags = ["--no-measure"] if arguments.no_measure else []
 
     before: list[dict[str, Piece]] = []
     after: list[dict[str, Piece]] = []
@@ -40,7 +42,7 @@ def main() -> None:
         before.append(pieces_of(command))
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
             os.environ["COARSEN_CACHE"] = cache
-            after.append(pieces_of(["coarsen", "run", "--", *command]))
+            after.append(pieces_of(["coarsen", "run", *flags, "--", *command]))
 
     print("| | µs before | after | speedup |\n|---|--:|--:|--:|")
     speedups: list[float] = []

@@ -19,6 +19,7 @@ type collectFlags struct {
 	shard       parsed[collect.Shard]
 	retime      parsed[int]
 	informative bool
+	warm        bool
 	slurmFlags
 }
 
@@ -40,6 +41,7 @@ It uses every GPU that CUDA_VISIBLE_DEVICES leaves visible.
 	f.define(cmd, "the GPU; the emulator gives no times")
 	f.retime.define(cmd, "retime", "N", atLeast(1), "time again, with more repeats, the dataset's N fastest configs of each workload")
 	cmd.Flags().BoolVar(&f.informative, "informative", false, "take the few candidates that teach the model most about a new GPU")
+	cmd.Flags().BoolVar(&f.warm, "warm", false, "also measure each workload that fits in L2 with its data left there by the launch before")
 	for _, other := range []string{"config", "sample", "sweep"} {
 		cmd.MarkFlagsMutuallyExclusive("retime", "informative", other)
 	}
@@ -61,7 +63,7 @@ func (f *collectFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	bar := progress{label: "collecting", logged: true}
 	options := collect.Options{
-		Device: f.device.value, Select: f.selector(), Shard: f.shard.value, Timeout: f.timeout.value, Progress: bar.follow,
+		Device: f.device.value, Select: f.selector(), Shard: f.shard.value, Warm: f.warm, Timeout: f.timeout.value, Progress: bar.follow,
 		Warn: func(text string) { warn(cmd, text) },
 	}
 	if f.retime.given {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -75,12 +76,15 @@ func (d *decided) verdict() string {
 	default:
 		fmt.Fprintf(&text, "Chosen: %v, predicted to run %.2fx as fast: %s.\n", config, d.Chosen.Speedup, config.Describe())
 	}
+	if d.Stage != "" {
+		fmt.Fprintf(&text, "Decided from the %s.\n", d.Stage)
+	}
 	return text.String()
 }
 
-// reasons is a paragraph on the best config other than the original, if there is one.
+// reasons is a paragraph on the chosen config, or else on the best other than the original, if there is one.
 func (d *decided) reasons() string {
-	best := d.Candidates[0].Config
+	best := cmp.Or(d.Chosen.Config, d.Candidates[0].Config)
 	if best == transform.Original && len(d.Candidates) > 1 {
 		best = d.Candidates[1].Config
 	}

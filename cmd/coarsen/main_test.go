@@ -50,6 +50,7 @@ type (
 	predictJSON struct {
 		Kernel     string `json:"kernel"`
 		Chosen     string `json:"chosen"`
+		Stage      string `json:"stage,omitempty"`
 		Candidates []struct {
 			ID      string  `json:"id"`
 			Speedup float64 `json:"predicted_speedup"`

@@ -57,7 +57,7 @@ func (r modelResult) String() string {
 	t.row("data\tSHA-256 %s", r.DataHash)
 	t.row("engine\tversion %d", r.Engine)
 	t.row("features\t%d", len(r.Features))
-	t.row("acts on\ta predicted speedup over %.2fx that saves %g µs", r.Rule.MinSpeedup, r.Rule.MinSavingUS)
+	t.row("acts on\t%v", r.Rule)
 	if r.Tree == "" {
 		return t.String()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/coarsen/coarsen/internal/choice"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -48,34 +49,36 @@ func (f *predictFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := predictResult{Kernel: in.kernel.Name(), Chosen: c.Chosen.Config.ID(), Refusals: refusalsOf(c.Refusals), decided: c}
+	result := predictResult{Kernel: in.kernel.Name(), Chosen: c.Chosen.Config.ID(), Stage: c.Stage, Refusals: refusalsOf(c.Refusals), decided: c}
 	for i, candidate := range c.Candidates {
 		if f.top.value == 0 || i < f.top.value {
-			result.Candidates = append(result.Candidates, listed{candidate.Config.ID(), candidate.Speedup, candidate.Config})
+			result.Candidates = append(result.Candidates, listed{candidate.Config.ID(), candidate.Speedup, candidate.Risk, candidate.Config})
 		}
 	}
 	return show(cmd, result, f.asJSON)
 }
 
 type predictResult struct {
-	Kernel     string    `json:"kernel"`
-	Chosen     string    `json:"chosen"`
-	Candidates []listed  `json:"candidates"`
-	Refusals   []refusal `json:"refusals"`
+	Kernel     string       `json:"kernel"`
+	Chosen     string       `json:"chosen"`
+	Stage      choice.Stage `json:"stage,omitempty"`
+	Candidates []listed     `json:"candidates"`
+	Refusals   []refusal    `json:"refusals"`
 	decided    *decided
 }
 
 type listed struct {
 	ID      string  `json:"id"`
 	Speedup float64 `json:"predicted_speedup"`
+	Risk    float64 `json:"risk,omitempty"`
 	config  transform.Config
 }
 
 func (r predictResult) String() string {
 	var t table
-	t.row("config\tpredicted\twhat it does")
+	t.row("config\tpredicted\trisk\twhat it does")
 	for _, c := range r.Candidates {
-		t.row("%s\t%8.2fx\t%s", c.ID, c.Speedup, c.config.Describe())
+		t.row("%s\t%8.2fx\t%3.0f%%\t%s", c.ID, c.Speedup, 100*c.Risk, c.config.Describe())
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n%v", r.decided.heading(), &t)

@@ -53,9 +53,8 @@ func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	if err := m.Save(path); err != nil {
 		return err
 	}
-	rule := m.Info().Rule
-	return say(cmd, fmt.Sprintf("Wrote %s, trained on %s.\nIt keeps the original unless it predicts a speedup over %.2fx and a saving of %g µs.\n",
-		f.output, dataText(data), rule.MinSpeedup, rule.MinSavingUS))
+	return say(cmd, fmt.Sprintf("Wrote %s, trained on %s.\nIt keeps the original unless it has %v.\n",
+		f.output, dataText(data), m.Info().Rule))
 }
 
 func warnIfStale(cmd *cobra.Command, data train.Data) {

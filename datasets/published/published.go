@@ -17,7 +17,7 @@ var files embed.FS
 const file = "data/measurements.parquet"
 
 // Date is the day on which the measurements were published as they stand.
-const Date = "2026-12-26"
+const Date = "2026-12-31"
 
 // ErrMissing says that this build was made without the measurements.
 var ErrMissing = errors.New("this build has no published dataset (datasets/published/" + file +

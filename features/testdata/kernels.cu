@@ -63,3 +63,15 @@ KERNEL(where) {
     asm volatile("mov.u32 %0, %%smid;" : "=r"(sm));
     out[X] = sm;
 }
+
+KERNEL(sum) {
+#pragma unroll 1
+    for (int k = 0; k < n; k++) out[X] += a[k] * b[X];
+}
+
+KERNEL(record) {
+    const float* fields = a + 4 * (size_t)X;
+    out[X] = fields[0] + fields[1] + fields[2] + fields[3];
+}
+
+KERNEL(tally) { atomicAdd(out + blockIdx.y, a[X]); }

@@ -6,7 +6,7 @@
 //	overrule.go   a launch record or a tuned result takes the place of the model's favourite
 //	objection.go  no variant runs of a kernel that does nothing, may rely on lockstep, or might round differently
 //	variant.go    the variant is written from the kernel with its rounding pinned
-//	examine.go    it is assembled, and what it spills is taken off its gain (spill.go)
+//	examine.go    it is assembled, and the model revises its forecast by the machine code
 //	contest.go    the next best is tried, until one is left that clears the model's rule
 package choice
 
@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/choice/launches"
 	"github.com/coarsen/coarsen/internal/choice/memo"
 	"github.com/coarsen/coarsen/internal/choice/tuned"
@@ -102,7 +103,7 @@ type Chooser struct {
 	plans    memo.Memo[planKey, *transform.Plan]
 	findings memo.Memo[variantKey, *finding]
 	pinned   memo.Memo[struct{}, rounding.Pinned]
-	ownSpill memo.Memo[struct{}, int]
+	own      memo.Memo[struct{}, features.Machine]
 }
 
 // What a chooser keeps. A block shape has up to two plans: of the kernel as it was written, and as it is pinned.

@@ -2,18 +2,14 @@ package choice
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
 )
 
-const (
-	// asGood is the share of the best speedup at which a variant that another launch has serves this one too.
-	asGood = 0.97
-	// patience is how many variants may disappoint a launch. After that only those with fewer copies are built.
-	patience = 3
-)
+// asGood is the worth that a launch gives up for a variant that another launch has.
+const asGood = 0.03
 
 // contest picks a variant for each of some drafts, by what is known of the variants so far.
 type contest struct {
@@ -61,38 +57,45 @@ func (c *contest) pick(d *draft) Candidate {
 		}
 		d.dropGiven(f.failure)
 	}
+	if !d.contending {
+		return original
+	}
 	standing := c.standing(d)
 	if len(standing) == 0 {
 		return original
 	}
-	for _, other := range standing {
-		if other.Speedup >= asGood*standing[0].Speedup && c.picked[d.keyOf(other.Config)] {
-			return other
-		}
+	pick := standing[0]
+	if at := slices.IndexFunc(standing, func(i int) bool {
+		return d.forecast(i).Worth() >= d.forecast(pick).Worth()-asGood && c.picked[d.keyOf(d.ranking.Configs[i])]
+	}); at >= 0 {
+		pick = standing[at]
 	}
-	return standing[0]
+	return d.ranking.candidate(pick, d.forecast(pick))
 }
 
-// standing returns the contenders that may still be picked, best first, with their speedups net of their spills.
-func (c *contest) standing(d *draft) (standing []Candidate) {
-	disappointing, fewestCopies := 0, math.MaxInt
-	for _, contender := range d.contenders {
-		if f := c.found[d.keyOf(contender.Config)]; f != nil && f.disappoints() {
-			disappointing, fewestCopies = disappointing+1, min(fewestCopies, contender.Config.Copies())
+// forecast is the latest of a candidate.
+func (d *draft) forecast(i int) model.Forecast {
+	if f, ok := d.revised[i]; ok {
+		return f
+	}
+	return d.ranking.Forecasts[i]
+}
+
+// standing revises the forecasts by what has been found, and returns the candidates that may still be picked, best first.
+func (c *contest) standing(d *draft) []int {
+	for i, config := range d.ranking.Configs {
+		_, done := d.revised[i]
+		if f := c.found[d.keyOf(config)]; f != nil && !done && d.forecast(i).Worth() >= d.ranking.LeastWorth {
+			var fromMachine bool
+			if d.revised[i], fromMachine = d.ranking.revise(i, f); fromMachine {
+				d.Stage = FromMachineCode
+			}
 		}
 	}
-	for _, contender := range d.contenders {
-		f := c.found[d.keyOf(contender.Config)]
-		if f != nil {
-			contender.Speedup /= f.cost
-		}
-		worthBuilding := !c.outOfTime && (disappointing < patience || contender.Config.Copies() < fewestCopies)
-		if f == nil && worthBuilding || f != nil && f.failure == nil && contender.Speedup >= d.least {
-			standing = append(standing, contender)
-		}
-	}
-	sortBestFirst(standing)
-	return standing
+	return slices.DeleteFunc(d.ranking.Standing(d.revised), func(i int) bool {
+		_, built := d.revised[i]
+		return c.outOfTime && !built
+	})
 }
 
 // conclude writes a pick that has been built, and what was found on the way to it, into the decision.
@@ -122,22 +125,22 @@ func (c *contest) conclude(d *draft, pick Candidate) error {
 	return nil
 }
 
+// reviseCandidates gives the candidates that were examined their new forecasts, and drops those that failed.
 func (c *contest) reviseCandidates(d *draft, pick Candidate) {
-	revised := d.Candidates[:0]
-	for _, candidate := range d.Candidates {
-		f := c.found[d.keyOf(candidate.Config)]
-		if f != nil && f.disappoints() && candidate.Config != pick.Config && (pick == original || candidate.Speedup >= pick.Speedup) {
-			d.PassedOver = append(d.PassedOver, PassedOver{candidate.Config, f.String()})
+	r, picked := &d.ranking, slices.Index(d.ranking.Configs, pick.Config)
+	d.Candidates = []Candidate{original}
+	for _, i := range r.Ranking {
+		config, f := r.Configs[i], c.found[d.keyOf(r.Configs[i])]
+		revised, examined := d.revised[i]
+		if before := r.Forecasts[i].Worth(); examined && i != picked && revised.Worth() < before &&
+			(picked < 0 || before >= r.Forecasts[picked].Worth() && revised.Worth() < d.forecast(picked).Worth()) {
+			d.PassedOver = append(d.PassedOver, PassedOver{config, f.fault(revised)})
 		}
-		switch {
-		case f == nil:
-			revised = append(revised, candidate)
-		case f.failure == nil:
-			revised = append(revised, Candidate{candidate.Config, candidate.Speedup / f.cost})
-		default:
-			d.fail(fmt.Errorf("%s cannot run as %v: %w", d.chooser.kernel.Name(), candidate.Config, f.failure))
+		if f != nil && f.failure != nil {
+			d.fail(fmt.Errorf("%s cannot run as %v: %w", d.chooser.kernel.Name(), config, f.failure))
+		} else {
+			d.Candidates = append(d.Candidates, r.candidate(i, d.forecast(i)))
 		}
 	}
-	d.Candidates = revised
 	sortBestFirst(d.Candidates)
 }

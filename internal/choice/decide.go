@@ -42,6 +42,9 @@ func DecideAll(ctx context.Context, questions []Question) ([][]*Decision, error)
 				d.leaveAlone(model.RuledOut, "coarsen failed")
 				d.fail(fmt.Errorf("%s is left alone at grid %v and block %v: %w", c.kernel.Name(), r.Launch.Grid, r.Launch.Block, err))
 			}
+			if !d.open() {
+				d.ranking = Ranking{} // it holds the plan
+			}
 			decisions[i], drafts[i] = append(decisions[i], d.Decision), append(drafts[i], d)
 		}
 		c.plans.Clear() // a module may have thousands of kernels

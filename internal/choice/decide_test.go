@@ -15,23 +15,12 @@ import (
 	"github.com/coarsen/coarsen/model"
 )
 
-func TestSpillCost(t *testing.T) {
-	for _, c := range []struct {
-		variant, original int
-		want              float64
-	}{{0, 0, 1}, {8, 0, 1}, {16, 0, 1.041}, {256, 0, 1.221}, {256, 256, 1}, {512, 256, 1.041}, {16, 256, 1}} {
-		if got := SpillCost(c.variant, c.original); math.Abs(got-c.want) > 1e-3 {
-			t.Errorf("%+v: got %v", c, got)
-		}
-	}
-}
-
 // fixed is an examiner that knows what each config spills. The rest spill nothing, and those with -1 do not assemble.
 func fixed(spills map[string]int, built *[]string) examiner {
 	return func(ctx context.Context, wishes []wish) (findings []*finding, _ error) {
 		for _, w := range wishes {
 			f, spill := w.write(ctx), spills[w.config.ID()]
-			f.spill, f.cost, *built = spill, SpillCost(max(spill, 0), 0), append(*built, w.config.ID())
+			f.machine.SpillBytes, *built = max(spill, 0), append(*built, w.config.ID())
 			switch spill {
 			case -1:
 				f.failure = errors.New("rejected")
@@ -47,12 +36,22 @@ func fixed(spills map[string]int, built *[]string) examiner {
 // drafted is a draft whose contenders must keep 1.2x.
 func drafted(c *Chooser, r Request, contenders ...Candidate) *draft {
 	d := must(c.draft(r))
-	d.contenders, d.least, d.Candidates = contenders, 1.2, append(slices.Clone(contenders), original)
+	var forecasts []model.Forecast
+	d.ranking.Configs = nil
+	for _, contender := range contenders {
+		d.ranking.Configs, forecasts = append(d.ranking.Configs, contender.Config), append(forecasts, model.Forecast{Gain: math.Log(contender.Speedup)})
+	}
+	d.ranking.Vectors = must(vectors(d.ranking.extractor, d.ranking.Configs))
+	d.ranking.Decision, d.contending = model.Rule{MinSpeedup: 1.2}.Decide(d.ranking.Vectors, forecasts), true
 	return d
 }
 
+func rated(id string, speedup float64) Candidate {
+	return Candidate{Config: config(id), Speedup: speedup}
+}
+
 func TestTheNextBest(t *testing.T) {
-	contenders := []Candidate{{config("w64-f8"), 1.5}, {config("w128-f8"), 1.4}, {config("w256-f8"), 1.35}, {config("w512-f8"), 1.3}, {config("w64-f2"), 1.25}}
+	contenders := []Candidate{rated("w64-f8", 1.5), rated("w128-f8", 1.4), rated("w256-f8", 1.35), rated("w512-f8", 1.3), rated("w64-f2", 1.25)}
 	for name, c := range map[string]struct {
 		spills      map[string]int
 		want, built string
@@ -60,7 +59,7 @@ func TestTheNextBest(t *testing.T) {
 		"no spill":                     {nil, "w64-f8", "w64-f8"},
 		"a spill that leaves it first": {map[string]int{"w64-f8": 16}, "w64-f8", "w64-f8"},
 		"a larger one":                 {map[string]int{"w64-f8": 64}, "w128-f8", "w64-f8 w128-f8"},
-		"the next spills more":         {map[string]int{"w64-f8": 32, "w128-f8": 512}, "w64-f8", "w64-f8 w128-f8"},
+		"the next spills more":         {map[string]int{"w64-f8": 64, "w128-f8": 512}, "w64-f8", "w64-f8 w128-f8"},
 		"ptxas rejects it":             {map[string]int{"w64-f8": -1}, "w128-f8", "w64-f8 w128-f8"},
 		"ptxas takes too long":         {map[string]int{"w64-f8": -2}, "original", "w64-f8"},
 		"then only fewer copies":       {map[string]int{"w64-f8": 999, "w128-f8": 999, "w256-f8": 999}, "w64-f2", "w64-f8 w128-f8 w256-f8 w64-f2"},
@@ -82,8 +81,8 @@ func TestTheNextBest(t *testing.T) {
 func TestLaunchesShareAVariantThatIsAsGood(t *testing.T) {
 	for speedup, want := range map[float64]string{1.98: "w64-f8", 1.9: "w64-f8 w64-f2"} {
 		c, built := New(kernel(integers), eager(), FrontEnd{}), []string{}
-		first := drafted(c, request(large), Candidate{config("w64-f8"), 3})
-		second := drafted(c, request(large/4), Candidate{config("w64-f2"), 2}, Candidate{config("w64-f8"), speedup})
+		first := drafted(c, request(large), rated("w64-f8", 3))
+		second := drafted(c, request(large/4), rated("w64-f2", 2), rated("w64-f8", speedup))
 		must(0, settle(t.Context(), []*draft{first, second}, fixed(nil, &built)))
 		if strings.Join(built, " ") != want || (first.Variant == second.Variant) != (len(built) == 1) || second.ExtraArgs[0] != large/4 {
 			t.Errorf("at %v, built %v", speedup, built)
@@ -94,10 +93,10 @@ func TestLaunchesShareAVariantThatIsAsGood(t *testing.T) {
 // Both examiners read what ptxas says. Here it knows a variant by its block of 64.
 func TestWhatPtxasFinds(t *testing.T) {
 	const is64, spills = `grep -q 'reqntid 64,' "$ptx"`, "s/, 0 bytes spill stores/, 4096 bytes spill stores/"
-	contenders := []Candidate{{config("w64-f2"), 1.5}, {config("w128-f2"), 1.4}}
+	contenders := []Candidate{rated("w64-f2", 1.5), rated("w128-f2", 1.4)}
 	for name, c := range map[string]struct{ before, sed, apart, together string }{
 		"nothing amiss":         {"", "", "w64-f2", "w64-f2"},
-		"a spill":               {is64 + " || edit=", spills, "w128-f2", "w128-f2"},
+		"a spill":               {is64 + " || edit=", "/properties for .*_coarse/{n;" + spills + "}", "w128-f2", "w128-f2"},
 		"the original's spill":  {"", spills, "w64-f2", "w64-f2"},
 		"a fault":               {is64 + " && exit 1", "", "w128-f2", "w128-f2"},
 		"the original's faults": {"exit 1", "", "w64-f2", "original"},
@@ -108,10 +107,31 @@ func TestWhatPtxasFinds(t *testing.T) {
 
 		ptxas.OneModule = true
 		chooser := New(kernel(integers), eager(), ptxas.FrontEnd)
-		one, other := drafted(chooser, request(large), contenders...), drafted(chooser, request(large), Candidate{config("w32-f2"), 2})
+		one, other := drafted(chooser, request(large), contenders...), drafted(chooser, request(large), rated("w32-f2", 2))
 		must(0, settle(t.Context(), []*draft{one, other}, examineTogether))
 		if apart.Chosen.Config.ID() != c.apart || one.Chosen.Config.ID() != c.together || name == "a fault" && other.Chosen == original {
 			t.Errorf("%s: chose %v apart, and %v and %v together", name, apart.Chosen, one.Chosen, other.Chosen)
+		}
+	}
+}
+
+// The stored model of version 2 likes any coarsening, and fears machine code of over 40 registers.
+func TestMachineCodeRevisesTheForecast(t *testing.T) {
+	const is64, greedy = `grep -q 'reqntid 64,' "$ptx" || edit=`, "s/Used [0-9]* registers/Used 64 registers/"
+	policy := Policy{Model: must(model.Load("../../model/testdata/v2.model"))}
+	for name, c := range map[string]struct {
+		frontEnd FrontEnd
+		want     string
+		stage    Stage
+	}{
+		"no assembler":   {FrontEnd{}, "w64-f2", FromFeatures},
+		"few registers":  {script(t, "", "").FrontEnd, "w64-f2", FromMachineCode},
+		"many registers": {script(t, is64, greedy).FrontEnd, "w128-f2", FromMachineCode},
+	} {
+		d := drafted(New(kernel(integers), policy, c.frontEnd), request(large), rated("w64-f2", 3), rated("w128-f2", 1.7))
+		must(0, settle(t.Context(), []*draft{d}, examineApart))
+		if d.Chosen.Config.ID() != c.want || d.Stage != c.stage || strings.Contains(fmt.Sprint(d.PassedOver), "machine code") != (c.want != "w64-f2") {
+			t.Errorf("%s: chose %v from the %s, and passed over %v", name, d.Chosen, d.Stage, d.PassedOver)
 		}
 	}
 }

@@ -16,12 +16,14 @@ type Decision struct {
 	// keeps the kernel from a variant that the user could allow.
 	Result
 	// Candidates lists the original and the configs that can be launched, best first. Of those that were assembled,
-	// the speedups are net of their spills.
+	// the forecasts are revised.
 	Candidates []Candidate
 	Chosen     Candidate
 	Verdict    model.Verdict
 	// Reason is the verdict with its particulars, for a log: "predicted 1.30x", or why the original runs.
 	Reason string
+	// Stage is the last of the model's that had a part in the decision, or "" if it was not the model's.
+	Stage Stage
 	// By names the line of the launch record or the tuning run that chose, if one did.
 	By string
 	// PassedOver lists the configs that would have come before the chosen one, each with its fault.
@@ -33,6 +35,15 @@ type Decision struct {
 	// Untuned, if not "", says why none of the policy's tuned results holds for this launch.
 	Untuned string
 }
+
+// Stage is what a prediction went by.
+type Stage string
+
+// The stages.
+const (
+	FromFeatures    Stage = "features"
+	FromMachineCode Stage = "machine code"
+)
 
 // AllWarnings adds Untuned to the warnings. That suits a front end that is given the tuned results for one kernel.
 func (d *Decision) AllWarnings() []string {
@@ -76,7 +87,7 @@ func oneLine(text string) string {
 }
 
 func (d *Decision) obey(given overruling) {
-	d.Chosen, d.Verdict, d.By = given.Candidate, given.verdict, given.by
+	d.Chosen, d.Verdict, d.By, d.Stage = given.Candidate, given.verdict, given.by, ""
 	d.Reason = fmt.Sprintf("tuned, %.2fx", given.Speedup)
 	if given.verdict == model.Recorded {
 		d.Chosen.Speedup, d.Reason = d.speedupOf(given.Config), given.verdict.String()

@@ -13,17 +13,19 @@ type draft struct {
 	*Decision
 	request Request
 	chooser *Chooser
-	// given, if not nil, comes before the contenders.
-	given *overruling
-	// contenders are the configs that the model would run, best first. One must keep a speedup of least.
-	contenders []Candidate
-	least      float64
+	// given, if not nil, comes before the model's choice.
+	given   *overruling
+	ranking Ranking
+	// contending is set while the model would run some of the ranking's configs.
+	contending bool
+	// revised has the forecasts of those that have been examined.
+	revised map[int]model.Forecast
 	// barred, if not nil, is why none of the model's candidates may run, whatever it gains.
 	barred *Objection
 }
 
 // open reports whether the draft may still end in a variant.
-func (d *draft) open() bool { return d.given != nil || len(d.contenders) > 0 }
+func (d *draft) open() bool { return d.given != nil || d.contending }
 
 func (c *Chooser) draft(r Request) (*draft, error) {
 	plan, err := c.Plan(r.Launch)
@@ -61,6 +63,7 @@ func (d *draft) askModel(plan *transform.Plan) error {
 	if err != nil {
 		return err
 	}
+	d.ranking, d.revised = ranking, map[int]model.Forecast{}
 	d.Warnings = loadWarnings(d.chooser.kernel.Target(), d.request.GPU)
 	if m, err := d.chooser.policy.model(); err == nil && !plan.Launches() {
 		d.Warnings = append(d.Warnings, modelWarnings(d.request.GPU, m.Info())...)
@@ -75,7 +78,10 @@ func (d *draft) askModel(plan *transform.Plan) error {
 		d.barred = objection
 		d.leaveAlone(objection.Verdict, objection.Reason)
 	default:
-		d.contenders, d.least = ranking.contenders()
+		d.contending = ranking.Chosen != model.KeepOriginal
+		if len(ranking.Vectors) > 0 {
+			d.Stage = FromFeatures
+		}
 	}
 	return nil
 }
@@ -88,7 +94,7 @@ func (d *draft) askUser(plan *transform.Plan) {
 		d.Untuned = d.chooser.untuned(d.request)
 		return
 	case given.Config == transform.Original:
-		d.contenders = nil
+		d.contending = false
 		d.obey(given)
 		return
 	}
@@ -107,7 +113,7 @@ func (d *draft) dropGiven(cause error) {
 		d.fail(fmt.Errorf("%s: cannot apply %v: %w; the model chooses", given.by, given.Config, cause))
 		return
 	}
-	d.contenders = nil
+	d.contending = false
 	d.leaveAlone(model.RuledOut, fmt.Sprintf("%v is ruled out: %v", given.Config, cause))
 	d.fail(fmt.Errorf("%s is left alone at grid %v and block %v: %s names %v: %w",
 		d.chooser.kernel.Name(), d.request.Launch.Grid, d.request.Launch.Block, given.by, given.Config, cause))
@@ -115,7 +121,7 @@ func (d *draft) dropGiven(cause error) {
 
 // object closes the draft.
 func (d *draft) object(o *Objection) {
-	d.given, d.contenders, d.barred = nil, nil, o
+	d.given, d.contending, d.barred, d.Stage = nil, false, o, ""
 	d.leaveAlone(o.Verdict, o.Reason)
 	d.Refusals = slices.Insert(d.Refusals, 0, d.chooser.refusal(o.Reason))
 }

@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/native/cubin"
+	"github.com/coarsen/coarsen/internal/native/sass"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -26,12 +31,13 @@ type finding struct {
 	variant *transform.Variant
 	// failure is why the engine or ptxas did not take it.
 	failure error
-	// spill is in bytes, and cost is its SpillCost.
-	spill int
-	cost  float64
+	// machine is what ptxas made of it, and author of its original. Either is zero if that is not known.
+	machine, author features.Machine
 }
 
-func (f *finding) disappoints() bool { return f.failure != nil || f.cost > 1 }
+func (f *finding) spillCost() float64 {
+	return model.SpillCost(f.machine.SpillBytes, f.author.SpillBytes)
+}
 
 // examiner returns a finding for each wish. Its only error is the context's.
 type examiner func(context.Context, []wish) ([]*finding, error)
@@ -47,9 +53,10 @@ func examineApart(ctx context.Context, wishes []wish) ([]*finding, error) {
 			if f.failure != nil {
 				return f, ctx.Err()
 			}
-			spills, err := c.spills(ctx, f.variant.PTX, f.variant.Entry)
+			machines, err := c.machines(ctx, f.variant.PTX, f.variant.Entry)
 			if err == nil {
-				c.weigh(ctx, f, spills[f.variant.Entry])
+				f.machine = machines[f.variant.Entry]
+				f.author, _ = c.ownMachine(ctx) // if that is not known, all of a spill is the variant's
 			} else if stopped(err) || c.assembles(ctx) {
 				// A ptxas that does not take the original either, being older than its PTX, says nothing against a variant.
 				f.failure = err
@@ -74,33 +81,34 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 			written = append(written, i)
 		}
 	}
-	assemble := func(some ...int) (map[string]int, error) {
+	assemble := func(some ...int) (map[string]features.Machine, error) {
 		variants, entries := Variants{}, []string{}
 		for _, i := range some {
 			entry := wishes[i].chooser.source().Entry()
-			variants[entry], entries = append(variants[entry], findings[i].variant), append(entries, findings[i].variant.Entry)
+			variants[entry], entries = append(variants[entry], findings[i].variant), append(entries, entry.Name, findings[i].variant.Entry)
 		}
-		return wishes[0].chooser.spills(ctx, variants.In(wishes[0].chooser.source().Module()), entries...)
+		slices.Sort(entries)
+		return wishes[0].chooser.machines(ctx, variants.In(wishes[0].chooser.source().Module()), slices.Compact(entries)...)
 	}
 	if len(written) == 0 {
 		return findings, ctx.Err()
 	}
-	spills, err := assemble(written...)
+	machines, err := assemble(written...)
 	someAtFault := err != nil && len(written) > 1 && !stopped(err) && wishes[0].chooser.assembles(ctx)
 	inParallel(len(written), func(at int) {
-		i, spills, err := written[at], spills, err
+		i, machines, err := written[at], machines, err
 		if someAtFault {
-			spills, err = assemble(i)
+			machines, err = assemble(i)
 		}
 		if findings[i].failure = err; err == nil {
-			wishes[i].chooser.weigh(ctx, findings[i], spills[findings[i].variant.Entry])
+			findings[i].machine, findings[i].author = machines[findings[i].variant.Entry], machines[wishes[i].chooser.kernel.Entry()]
 		}
 	})
 	return findings, ctx.Err()
 }
 
 func (w wish) write(ctx context.Context) *finding {
-	f := &finding{cost: 1}
+	f := &finding{}
 	w.launch.Grid = kernels.Dim3{1, 1, 1} // no variant depends on it, and one that counts threads may be past CUDA's limits
 	basis, err := w.chooser.Basis(ctx, w.launch)
 	if f.failure = err; err == nil {
@@ -109,40 +117,35 @@ func (w wish) write(ctx context.Context) *finding {
 	return f
 }
 
-// spills returns the most bytes that any of the assemblers has each entry spill.
-func (c *Chooser) spills(ctx context.Context, ptxText string, entries ...string) (map[string]int, error) {
-	spills := map[string]int{}
+// machines returns what the last of the assemblers makes of each entry, with the most bytes that any has it spill.
+func (c *Chooser) machines(ctx context.Context, ptxText string, entries ...string) (map[string]features.Machine, error) {
+	machines := map[string]features.Machine{}
 	for _, ptxas := range c.frontEnd.Assemblers {
-		_, reports, err := cubin.Assembler(ptxas).Assemble(ctx, ptxText, entries)
+		image, reports, err := cubin.Assembler(ptxas).Assemble(ctx, ptxText, entries)
 		if err != nil {
 			return nil, err
 		}
+		outlines := sass.Read(image, entries...)
 		for entry, report := range reports {
-			spills[entry] = max(spills[entry], report.SpillStoreBytes)
+			machines[entry] = features.Machine{
+				Registers: report.Registers, SpillBytes: max(machines[entry].SpillBytes, report.SpillStoreBytes), Code: outlines[entry],
+			}
 		}
 	}
-	return spills, nil
+	return machines, nil
 }
 
-func (c *Chooser) originalSpill(ctx context.Context) (int, error) {
-	return c.ownSpill.Get(ctx, struct{}{}, 1, func() (int, error) {
-		spills, err := c.spills(ctx, c.kernel.PTX(), c.kernel.Entry())
-		return spills[c.kernel.Entry()], err
+func (c *Chooser) ownMachine(ctx context.Context) (features.Machine, error) {
+	return c.own.Get(ctx, struct{}{}, 1, func() (features.Machine, error) {
+		machines, err := c.machines(ctx, c.kernel.PTX(), c.kernel.Entry())
+		return machines[c.kernel.Entry()], err
 	})
 }
 
 // assembles reports whether the assemblers take the original.
 func (c *Chooser) assembles(ctx context.Context) bool {
-	_, err := c.originalSpill(ctx)
+	_, err := c.ownMachine(ctx)
 	return err == nil
-}
-
-// weigh prices a spill. Merged launches gain far more than any spill costs.
-func (c *Chooser) weigh(ctx context.Context, f *finding, spill int) {
-	if f.spill = spill; spill > freeSpill && !f.variant.Config.Nested() {
-		own, _ := c.originalSpill(ctx) // if that is not known, all of the spill is the variant's
-		f.cost = SpillCost(spill, own)
-	}
 }
 
 // stopped reports whether ptxas ran past its time limit.
@@ -151,12 +154,15 @@ func stopped(err error) bool {
 	return ok && rejection.StoppedAfter > 0
 }
 
-// String says what is wrong with a variant that disappoints.
-func (f *finding) String() string {
-	if f.failure != nil {
+// fault says what is wrong with a variant that disappoints.
+func (f *finding) fault(revised model.Forecast) string {
+	switch {
+	case f.failure != nil:
 		return f.failure.Error()
+	case f.spillCost() > 0:
+		return fmt.Sprintf("it would spill %d bytes of registers", f.machine.SpillBytes)
 	}
-	return fmt.Sprintf("it would spill %d bytes of registers", f.spill)
+	return fmt.Sprintf("its machine code is predicted at %.2fx, with a %.0f%% risk", math.Exp(revised.Gain), 100*revised.Risk)
 }
 
 // inParallel calls do for each index, on all cores.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/gpu/target"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
@@ -26,11 +27,15 @@ func (c *Chooser) Reasons(r Request, config transform.Config) []Reason {
 		return nil
 	}
 	m, modelErr := c.policy.model()
-	all, err := vectors(plan, r, config)
+	extractor, err := features.ForDevice(plan, r.Launch, r.GPU.Device, r.Scalars)
 	if err != nil || modelErr != nil {
 		return nil
 	}
-	contributions := m.Explain(all[0])
+	vector, err := extractor.Vector(config)
+	if err != nil {
+		return nil
+	}
+	contributions := m.Explain(vector)
 	slices.SortStableFunc(contributions, func(a, b model.Contribution) int {
 		return cmp.Compare(math.Abs(b.LogSpeedup), math.Abs(a.LogSpeedup))
 	})

@@ -25,7 +25,7 @@ func (c *Chooser) overruling(r Request) (overruling, bool) {
 		return overruling{Candidate{Config: *line.Config}, model.Recorded, fmt.Sprintf("line %d of the launch record", line.Line)}, true
 	}
 	if result, ok := c.Tuned(r); ok {
-		return overruling{Candidate{result.Config, result.Speedup}, model.Tuned, result.Run}, true
+		return overruling{Candidate{Config: result.Config, Speedup: result.Speedup}, model.Tuned, result.Run}, true
 	}
 	return overruling{}, false
 }

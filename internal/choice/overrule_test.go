@@ -95,7 +95,7 @@ func TestWhatWasMeasuredMaySpill(t *testing.T) {
 	k := kernel(integers)
 	ptxas := script(t, `grep -q _coarse "$ptx" || edit=`, "s/, 0 bytes spill stores/, 4096 bytes spill stores/")
 	d := decide(t, k, Policy{Tuned: tunedAs(t, k, request(large).Launch, "b2")}, ptxas.FrontEnd, request(large))
-	if d.Chosen != (Candidate{config("b2"), 2}) || !strings.HasPrefix(d.Reason, "tuned, 2.00x") {
+	if d.Chosen != (Candidate{Config: config("b2"), Speedup: 2}) || !strings.HasPrefix(d.Reason, "tuned, 2.00x") {
 		t.Errorf("chose %v, as %s", d.Chosen, d.Reason)
 	}
 }

@@ -1,6 +1,7 @@
 package choice
 
 import (
+	"math"
 	"slices"
 
 	"github.com/coarsen/coarsen/features"
@@ -19,6 +20,10 @@ type Ranking struct {
 	model.Decision
 	// Refusals say what rules out other configs.
 	Refusals []transform.Refusal
+
+	// These are nil where Vectors is.
+	model     *model.Model
+	extractor *features.Extractor
 }
 
 // Rank scores the candidates. It runs no tool.
@@ -52,20 +57,22 @@ func (c *Chooser) rank(plan *transform.Plan, r Request) (Ranking, error) {
 		ranking.Decision = launchrule.Decide(plan, r.Launch, ranking.Configs)
 		return ranking, nil
 	}
-	m, err := c.policy.model()
+	var err error
+	if ranking.model, err = c.policy.model(); err == nil {
+		ranking.extractor, err = features.ForDevice(plan, r.Launch, r.GPU.Device, r.Scalars)
+	}
 	if err == nil {
-		ranking.Vectors, err = vectors(plan, r, ranking.Configs...)
+		ranking.Vectors, err = vectors(ranking.extractor, ranking.Configs)
 	}
 	if err != nil {
 		return Ranking{}, err
 	}
-	ranking.Decision = m.Decide(r.GPU.Name, ranking.Vectors)
+	ranking.Decision = ranking.model.Decide(r.GPU.Name, ranking.Vectors)
 	return ranking, nil
 }
 
-func vectors(plan *transform.Plan, r Request, configs ...transform.Config) ([][]float64, error) {
-	extractor, err := features.ForDevice(plan, r.Launch, r.GPU.Device, r.Scalars)
-	all := make([][]float64, len(configs))
+func vectors(extractor *features.Extractor, configs []transform.Config) (all [][]float64, err error) {
+	all = make([][]float64, len(configs))
 	for i := 0; i < len(configs) && err == nil; i++ {
 		all[i], err = extractor.Vector(configs[i])
 	}
@@ -76,28 +83,39 @@ func vectors(plan *transform.Plan, r Request, configs ...transform.Config) ([][]
 type Candidate struct {
 	Config  transform.Config
 	Speedup float64
+	// Risk is the chance that it is slower by over 5% and a microsecond. It is 0 where it is not predicted.
+	Risk float64
 }
 
-var original = Candidate{transform.Original, 1}
+var original = Candidate{Config: transform.Original, Speedup: 1}
+
+func (r Ranking) candidate(i int, f model.Forecast) Candidate {
+	return Candidate{r.Configs[i], math.Exp(f.Gain), f.Risk}
+}
 
 // candidates lists the configs, best first.
 func (r Ranking) candidates() []Candidate {
 	all := make([]Candidate, len(r.Configs))
 	for place, i := range r.Ranking {
-		all[place] = Candidate{r.Configs[i], r.Speedup(i)}
+		all[place] = r.candidate(i, r.Forecasts[i])
 	}
 	return all
 }
 
-// contenders returns the candidates that the model would run, best first, and the speedup that one must keep to be run.
-// A baseline has no second choice, and no margin to pay for a spill with.
-func (r Ranking) contenders() (_ []Candidate, least float64) {
+// revise returns a candidate's forecast once its variant has been examined, and whether its machine code had a part in
+// that. Merged launches gain far more than any spill costs.
+func (r Ranking) revise(i int, f *finding) (revised model.Forecast, fromMachine bool) {
 	switch {
-	case r.Chosen == model.KeepOriginal:
-		return nil, 0
-	case r.Verdict == model.BaselineChose:
-		return []Candidate{{r.Configs[r.Chosen], r.Speedup(r.Chosen)}}, r.Speedup(r.Chosen)
+	case f.failure != nil:
+		return model.Failed, false
+	case r.model == nil:
+		return r.Forecasts[i], false
 	}
-	least = min(r.LeastSpeedup, r.Speedup(r.Chosen))
-	return slices.DeleteFunc(r.candidates(), func(c Candidate) bool { return c.Speedup < least }), least
+	var machine []float64
+	if r.model.ReadsMachineCode() && f.machine.Known() && f.author.Known() {
+		machine, _ = r.extractor.MachineVector(r.Configs[i], f.machine, f.author) // it has a vector, so this cannot fail
+	}
+	revised = r.model.Revise(r.Decision, i, machine)
+	revised.Gain -= f.spillCost()
+	return revised, machine != nil
 }

@@ -23,8 +23,8 @@ func (c *Chooser) Overruled(r Request) bool {
 // Shortlist returns up to n configs for a front end that times its own launches. They are as safe as a decision's, but
 // need not be likely to gain. The best comes first, and each prefix is varied.
 func (c *Chooser) Shortlist(ctx context.Context, r Request, n int) (Shortlist, error) {
-	candidates, reason, err := c.triable(r)
-	if len(candidates) == 0 {
+	ranking, reason, err := c.triable(r)
+	if ranking == nil {
 		return Shortlist{Reason: reason}, err
 	}
 	pinned, err := c.pin(ctx)
@@ -38,14 +38,14 @@ func (c *Chooser) Shortlist(ctx context.Context, r Request, n int) (Shortlist, e
 	if err != nil {
 		return Shortlist{}, err
 	}
-	return Shortlist{Candidates: varied(candidates, r, plan.VectorFactor(), n)}, nil
+	return Shortlist{Candidates: varied(ranking, r, plan.VectorFactor(), n)}, nil
 }
 
 // Neighbours returns up to n configs that are one step from the original or a config that has been timed. The candidates
 // among them come likeliest first, and take turns with the engine's refinements.
 func (c *Chooser) Neighbours(r Request, winner transform.Config, n int) ([]transform.Config, error) {
-	candidates, _, err := c.triable(r)
-	if len(candidates) == 0 {
+	ranking, _, err := c.triable(r)
+	if ranking == nil {
 		return nil, err
 	}
 	plan, err := c.Plan(r.Launch)
@@ -53,8 +53,8 @@ func (c *Chooser) Neighbours(r Request, winner transform.Config, n int) ([]trans
 		return nil, err
 	}
 	var near []transform.Config
-	for _, candidate := range candidates {
-		if adjacent(winner, candidate.Config, r.Launch.Block) {
+	for _, candidate := range ranking.candidates() {
+		if adjacent(winner, candidate.Config, r.Launch.Block) && !overreaches(candidate.Config, r.Launch) {
 			near = append(near, candidate.Config)
 		}
 	}
@@ -64,8 +64,8 @@ func (c *Chooser) Neighbours(r Request, winner transform.Config, n int) ([]trans
 	return near[:min(n, len(near))], nil
 }
 
-// triable returns the candidates that may be tried if the kernel's rounding can be pinned, best first, or why none may.
-func (c *Chooser) triable(r Request) (candidates []Candidate, reason string, err error) {
+// triable returns the ranking if some of its configs may be tried once the kernel's rounding is pinned, or why none may.
+func (c *Chooser) triable(r Request) (_ *Ranking, reason string, err error) {
 	d, err := c.draft(r)
 	if err != nil {
 		return nil, "", err
@@ -76,13 +76,8 @@ func (c *Chooser) triable(r Request) (candidates []Candidate, reason string, err
 	if len(d.Candidates) == 1 {
 		return nil, d.Reason, nil
 	}
-	for _, candidate := range d.Candidates {
-		if candidate.Config != transform.Original && !overreaches(candidate.Config, r.Launch) {
-			candidates = append(candidates, candidate)
-		}
-	}
-	if len(candidates) == 0 {
+	if !slices.ContainsFunc(d.ranking.Configs, func(c transform.Config) bool { return !overreaches(c, r.Launch) }) {
 		return nil, "the launch has too few threads for any config", nil
 	}
-	return candidates, "", nil
+	return &d.ranking, "", nil
 }

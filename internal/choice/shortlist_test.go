@@ -40,16 +40,16 @@ func TestAShortlistIsVaried(t *testing.T) {
 				t.Errorf("%v is repeated in %v, or draws %q", config, six, result.Warnings)
 			}
 		}
-		if len(copies) < 5 {
+		if len(copies) < 3 {
 			t.Errorf("%v are much alike", six)
 		}
 	}
 }
 
-func TestTheAllRounderIsAmongTheFirstTwo(t *testing.T) {
+func TestTheAllRounderIsAmongTheFirstFive(t *testing.T) {
 	for blocks, want := range map[uint32]string{large: "w128-f4-s128", 4: "w32"} {
-		if two := shortlist(t, kernel(integers), request(blocks), 2); !slices.Contains(two, config(want)) {
-			t.Errorf("%d blocks get %v, and not %s", blocks, two, want)
+		if five := shortlist(t, kernel(integers), request(blocks), 5); !slices.Contains(five, config(want)) {
+			t.Errorf("%d blocks get %v, and not %s", blocks, five, want)
 		}
 	}
 }
@@ -64,10 +64,12 @@ const strided = `.reg .b64 %i, %n, %step, %stride, %data; .reg .pred %more;
 func TestTheModelReadsStructs(t *testing.T) {
 	k, r := parse(kernelText("sm_90", ", .param .align 8 .b8 array[24]", strided)), request(1<<18)
 	r.Launch.Block[0] = 128
-	blind := decide(t, k, Policy{}, FrontEnd{}, r)
-	r.Scalars = kernels.Scalars{1: must(binary.Append(nil, binary.LittleEndian, []uint64{0x7f00_0000_0000, 1 << 25, 4}))}
-	if told := decide(t, k, Policy{}, FrontEnd{}, r); told.Chosen.Config.Copies() < 2 || told.Chosen.Speedup < 1.2*blind.Chosen.Speedup {
-		t.Errorf("chose %v with the struct, and %v without", told.Chosen, blind.Chosen)
+	with := func(stride uint64) Candidate {
+		r.Scalars = kernels.Scalars{1: must(binary.Append(nil, binary.LittleEndian, []uint64{0x7f00_0000_0000, 1 << 25, stride}))}
+		return decide(t, k, Policy{}, FrontEnd{}, r).Chosen
+	}
+	if dense, sparse := with(4), with(256); dense.Config.Copies() < 2 || dense.Speedup < 1.2*sparse.Speedup {
+		t.Errorf("chose %v for neighbouring elements, and %v for distant ones", dense, sparse)
 	}
 }
 

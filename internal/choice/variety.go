@@ -3,7 +3,6 @@ package choice
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/coarsen/coarsen/internal/gpu"
@@ -21,31 +20,27 @@ func overreaches(c transform.Config, launch kernels.Launch) bool {
 	return c.Pack > 1 && launch.Grid.Count() == 1
 }
 
-// The model can be blind, so the second config to try owes nothing to it.
-// Of the values tried on the published timings, with each family held out of the model, these did best.
+// The model can be blind, so one config to try owes nothing to it.
 const (
 	// The all-rounder has this many copies, a block apart, in blocks of this many threads.
 	allRounderCopies, allRounderThreads = 4, 128
+	// It comes after this many of the model's, at the latest.
+	allRounderPlace = 4
 	// A launch with under this share of the threads that the GPU holds is spread over more multiprocessors instead.
 	sparseShare = 0.25
 )
 
-// varied picks n of some candidates, which are best first. The first is the best, and the second the nearest to an
-// all-rounder. Each of the others is the best of those whose number of copies has been picked least, since configs with
-// about as many copies tend to fare alike.
-func varied(candidates []Candidate, r Request, vector uint32, n int) (listed []Candidate) {
-	fixed := slices.MinFunc(candidates, func(a, b Candidate) int {
-		return cmp.Compare(oddness(a.Config, r, vector), oddness(b.Config, r, vector))
+// varied picks n of the ranking's configs that are worth a trial: the model's shortlist, and the nearest to an all-rounder.
+func varied(ranking *Ranking, r Request, vector uint32, n int) (listed []Candidate) {
+	picks := ranking.Shortlist(len(ranking.Configs), func(i int) bool { return !overreaches(ranking.Configs[i], r.Launch) })
+	fixed := slices.MinFunc(picks, func(a, b int) int {
+		return cmp.Compare(oddness(ranking.Configs[a], r, vector), oddness(ranking.Configs[b], r, vector))
 	})
-	left, picked := slices.Clone(candidates), map[int]int{}
-	class := func(c Candidate) int { return bits.Len(uint(c.Config.Copies() - 1)) }
-	for len(listed) < n && len(left) > 0 {
-		next := slices.MinFunc(left, func(a, b Candidate) int { return picked[class(a)] - picked[class(b)] })
-		if len(listed) == 1 && listed[0] != fixed {
-			next = fixed
-		}
-		picked[class(next)]++
-		listed, left = append(listed, next), slices.DeleteFunc(left, func(c Candidate) bool { return c == next })
+	if at := slices.Index(picks, fixed); at > allRounderPlace {
+		picks = slices.Insert(slices.Delete(picks, at, at+1), allRounderPlace, fixed)
+	}
+	for _, i := range picks[:min(n, len(picks))] {
+		listed = append(listed, ranking.candidate(i, ranking.Forecasts[i]))
 	}
 	return listed
 }

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -12,35 +11,26 @@ import (
 
 // engine is what today's engine makes of one kernel at one block shape.
 type engine struct {
-	plan       *transform.Plan
-	candidates map[string]int     // each one's place in the engine's list
-	configs    []transform.Config // the candidates
-	hashes     map[string]string  // of the variants written so far, by config
+	plan   *transform.Plan
+	hashes map[string]string // of the variants written so far, by config
 }
 
 func newEngine(k *kernels.Kernel, launch kernels.Launch) (*engine, error) {
 	plan, err := transform.Analyse(k, launch)
-	if err != nil {
-		return nil, err
-	}
-	e := &engine{plan: plan, configs: plan.Candidates(), candidates: map[string]int{}, hashes: map[string]string{}}
-	for i, config := range e.configs {
-		e.candidates[config.ID()] = i
-	}
-	return e, nil
+	return &engine{plan, map[string]string{}}, err
 }
 
 // inOrder lists the candidates as the engine does, so that ties break as in a prediction, and then the other configs.
-func (e *engine) inOrder(records byConfig) []string {
-	place := func(id string) int {
-		if i, ok := e.candidates[id]; ok {
-			return i
+// It also counts the candidates among them.
+func inOrder(candidates []transform.Config, records byConfig) (ids []string, offered int) {
+	others := maps.Clone(records)
+	for _, c := range candidates {
+		if id := c.ID(); others[id] != nil {
+			ids = append(ids, id)
+			delete(others, id)
 		}
-		return len(e.candidates)
 	}
-	return slices.SortedFunc(maps.Keys(records), func(a, b string) int {
-		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b))
-	})
+	return append(ids, slices.Sorted(maps.Keys(others))...), len(ids)
 }
 
 // freshest gives a config's records of the variant that the engine writes today. If there are none it gives

@@ -9,7 +9,6 @@ import (
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/model/internal/baseline"
-	"github.com/coarsen/coarsen/model/internal/forest"
 )
 
 // EvaluateOptions are the settings of Evaluate.
@@ -39,7 +38,7 @@ func Evaluate(ctx context.Context, d *datasets.Dataset, options EvaluateOptions)
 
 // foldModels is what is learned without one fold.
 type foldModels struct {
-	trees     forest.Forest
+	*stages
 	rule      model.Rule
 	constants map[string]string
 	small     smallModels
@@ -56,7 +55,7 @@ func crossValidate(ctx context.Context, fit fitter, problems []*problem, options
 	if len(folds) < 2 {
 		return nil, nil, fault.Inputf("%w: holding a family out takes timings of written kernels in two families or more; collect another", ErrTooLittleData)
 	}
-	// The forest without folds a and b serves twice: to tune a's rule on b, and b's on a.
+	// The stages without folds a and b serve twice: to tune a's rule on b, and b's on a.
 	var sets []heldOut
 	for i, a := range folds {
 		for _, b := range folds[i:] {
@@ -84,32 +83,32 @@ func crossValidate(ctx context.Context, fit fitter, problems []*problem, options
 	results := map[Method][]result{}
 	for _, fold := range folds {
 		m := &learned[fold]
-		m.trees, m.rule = fits[only(fold)].trees, tune(unseen(problems, fits, only(fold)))
+		m.stages, m.rule = fits[only(fold)], tune(unseen(problems, fits, only(fold)), 0)
 		_, held := only(fold).split(written(problems))
 		for _, p := range held {
-			for method, r := range m.pick(scored{p, fits[only(fold)].scores[p]}) {
+			for method, r := range m.pick(p) {
 				results[method] = append(results[method], r)
 			}
 		}
 	}
 	e := report(survey(problems), len(folds), results, Default)
 	for _, s := range later {
-		e.addStudy(s, learned, results[Default])
+		e.addStudy(s, learned, results[DefaultStatic])
 	}
 	return e, learned, nil
 }
 
 // pick has every method choose for a held-out problem.
-func (m *foldModels) pick(s scored) map[Method]result {
-	p, informed := s.problem, s.withArguments()
-	withArguments := scored{informed, m.trees.Predict(informed.vectors())}
-	vectors := p.vectors()
+func (m *foldModels) pick(p *problem) map[Method]result {
+	s, withArguments, vectors := m.score(p), m.score(p.withArguments()), p.vectors()
 	picks := map[Method]result{
 		Cascade:          {p, model.KeepOriginal},
-		Tree:             decide(m.small.treeRule, scored{p, m.small.tree.Predict(vectors)}),
+		Tree:             decide(m.small.treeRule, unassembled(m.small.tree, p)),
 		Default:          decide(m.rule, s),
 		DefaultArguments: {p, decide(m.rule, withArguments).picked},
-		DefaultTop5:      bestOfShortlist(s),
+		DefaultStatic:    decide(m.rule, scored{problem: p, forecasts: s.forecasts}),
+		DefaultTop5:      bestOfFavourites(s),
+		Shortlist4:       {p, bestOfShortlist(withArguments).picked},
 		Tuned10:          {p, bestOfTuning(withArguments).picked},
 	}
 	maps.Copy(picks, pickUntrained(p, m.constants))

@@ -9,8 +9,10 @@ import (
 	"testing"
 
 	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 func TestAPlantedSignalIsFound(t *testing.T) {
@@ -26,6 +28,25 @@ func TestAPlantedSignalIsFound(t *testing.T) {
 	// Every method but Predictions has its rows.
 	if len(e.Methods) != 3*(len(methods)-1) || len(e.BySize) != 3*(len(methods)-1) || len(e.Picks) != 120 || e.Families != 20 || e.Measurements != 1440 {
 		t.Errorf("%d rows by GPU, %d by size and %d picks from %+v", len(e.Methods), len(e.BySize), len(e.Picks), e.Data)
+	}
+}
+
+// Half of the configs gain, but some of those spill, which only their machine code shows.
+func TestMachineCodeShowsWhatFeaturesCannot(t *testing.T) {
+	problems, random := invent(func(_ *rand.Rand, _, config float64) float64 { return math.Copysign(0.6, config-0.5) }), rand.New(rand.NewPCG(2, 2))
+	for _, p := range problems {
+		for i := range p.choices {
+			c := &p.choices[i]
+			c.machine = make([]float64, len(features.MachineNames()))
+			if c.machine[0], c.informedMachine = 1, c.machine; random.IntN(5) == 0 {
+				c.machine[1], c.timings = 1, digest([]datasets.Measurement{record(0, 100, 200)})
+			}
+		}
+	}
+	e, err := evaluate(t.Context(), realFitter(t), problems, EvaluateOptions{Quick: true})
+	must(t, err)
+	if with, without := pooled(t, e, Default), pooled(t, e, DefaultStatic); with.HarmRate > 0.03 || with.GainCaptured < 0.8 || without.GainCaptured > 0.7 {
+		t.Errorf("with the machine code %+v\nwithout %+v", with, without)
 	}
 }
 
@@ -47,18 +68,18 @@ func TestShuffledLabelsGainNothing(t *testing.T) {
 
 // The forests here score a family 1 if they were grown on it, and -1 if not.
 func TestNoFamilyCrossesTheSplit(t *testing.T) {
-	remember := func(_ context.Context, training []*problem) (forest.Forest, error) {
+	remember := func(_ context.Context, rows []row) (stage.Stage, error) {
 		trees := forest.Forest{{{Value: -1}}}
 		seen := map[float64]bool{}
-		for _, p := range training {
-			if family := p.choices[0].vector[familyAt]; !seen[family] {
+		for _, r := range rows {
+			if family := r.vector[familyAt]; !seen[family] {
 				seen[family] = true
 				trees = append(trees, forest.Tree{
 					{Feature: familyAt, Threshold: family - 0.5, Left: 1}, {}, {Feature: familyAt, Threshold: family + 0.5, Left: 3}, {Value: 2}, {},
 				})
 			}
 		}
-		return trees, nil
+		return stage.Stage{Gain: trees}, nil
 	}
 	problems := invent(func(*rand.Rand, float64, float64) float64 { return 1 })
 	e, err := evaluate(t.Context(), remember, problems, EvaluateOptions{Quick: true})
@@ -100,8 +121,8 @@ func TestHeldOutTimingsChangeNoPick(t *testing.T) {
 	}
 }
 
-func constantForest(context.Context, []*problem) (forest.Forest, error) {
-	return forest.Forest{{{Value: 1}}}, nil
+func constantForest(context.Context, []row) (stage.Stage, error) {
+	return stage.Stage{Gain: forest.Forest{{{Value: 1}}}}, nil
 }
 
 func TestTheConstantIsChosenInTheTrainingFolds(t *testing.T) {
@@ -178,7 +199,7 @@ func TestOutcomes(t *testing.T) {
 
 func TestEachFamilyWeighsTheSame(t *testing.T) {
 	one := func(family string, speedup float64) result {
-		return result{&problem{workload: datasets.Workload{Family: family}, choices: []choice{{timings: digest([]datasets.Measurement{record(0, 100, 100/speedup)}), informed: []float64{0}}}}, 0}
+		return result{&problem{workload: datasets.Workload{Family: family}, choices: []choice{{timings: digest([]datasets.Measurement{record(0, 100, 100/speedup)}), vector: make([]float64, len(features.Names()))}}}, 0}
 	}
 	results := []result{one("a", 8), one("a", 8), one("a", 8), one("b", 0.5)}
 	s := score(results, []result{one("a", 16), one("a", 16), one("a", 16), {results[3].problem, model.KeepOriginal}})
@@ -190,8 +211,8 @@ func TestEachFamilyWeighsTheSame(t *testing.T) {
 			t.Errorf("%s is %v, want %v", name, pair[0], pair[1])
 		}
 	}
-	w := regression([]*problem{results[0].problem, results[1].problem, results[2].problem, results[3].problem}).Weights
-	if want := evenGain / (evenGain + math.Log(8)); math.Abs(float64((w[0]+w[1]+w[2])/w[3])-want) > 1e-6 {
+	w := rowsOf([]*problem{results[0].problem, results[1].problem, results[2].problem, results[3].problem}, false)
+	if want := evenGain / (evenGain + math.Log(8)); math.Abs(3*w[0].gainWeight/w[3].gainWeight-want) > 1e-6 || math.Abs(3*w[0].weight-w[3].weight) > 1e-6 {
 		t.Errorf("training weights %v: the kernel that gains 8x should weigh %v of the other", w, want)
 	}
 }
@@ -199,18 +220,18 @@ func TestEachFamilyWeighsTheSame(t *testing.T) {
 func TestTuningLearnsWhenNotToAct(t *testing.T) {
 	var problems []scored
 	add := func(microseconds, predicted, actual float64) {
-		problems = append(problems, scored{&problem{workload: datasets.Workload{Family: "f"}, offered: 1, choices: []choice{{
+		problems = append(problems, scored{problem: &problem{workload: datasets.Workload{Family: "f"}, offered: 1, choices: []choice{{
 			timings: digest([]datasets.Measurement{record(0, 100, 100/actual)}), vector: []float64{timeAt: microseconds},
-		}}}, []float64{math.Log(predicted)}})
+		}}}, forecasts: []model.Forecast{{Gain: math.Log(predicted)}}})
 	}
 	add(1000, 1.25, 1.3)
 	add(1000, 1.18, 0.8)
 	add(3, 2, 0.8)
 	add(7, 2, 1.5)
-	if got, want := tune(problems), (model.Rule{MinSpeedup: 1.2, MinSavingUS: 2}); got != want {
+	if got, want := tune(problems, treeSavings...), (model.Rule{MinSpeedup: 1.2, MinSavingUS: 2}); got != want {
 		t.Errorf("tuned %+v, want %+v", got, want)
 	}
-	if got := tune(nil); got != cautious {
+	if got := tune(nil, 0); got != (model.Rule{MinSpeedup: cautiousSpeedup}) {
 		t.Errorf("with nothing to tune on: %+v", got)
 	}
 }

@@ -8,16 +8,20 @@ import (
 	"github.com/coarsen/coarsen/model/internal/baseline"
 	"github.com/coarsen/coarsen/model/internal/forest"
 	"github.com/coarsen/coarsen/model/internal/lightgbm"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 const (
-	rounds = 400
+	rounds = 160
 
 	// Kernels are few and their rows many, so the trees are kept from memorising kernels: each split sees a random
 	// third of the features, and one random threshold of each. One thread for each forest makes it the same on every machine.
-	parameters = "objective=regression learning_rate=0.05 num_leaves=63 min_data_in_leaf=20 lambda_l2=10 " +
+	parameters = " learning_rate=0.11 num_leaves=63 min_data_in_leaf=20 " +
 		"extra_trees=true feature_fraction_bynode=0.3 max_bin=63 min_data_in_bin=1 use_missing=false " +
 		"seed=1 deterministic=true force_col_wise=true num_threads=1"
+
+	// costShare is the cost model's part in a forecast's gain.
+	costShare = 0.4
 )
 
 // heldOut is a set of folds, a bit for each.
@@ -39,81 +43,69 @@ func (h heldOut) split(problems []*problem) (training, held []*problem) {
 	return training, held
 }
 
-// fitter grows a forest from problems.
-type fitter func(ctx context.Context, problems []*problem) (forest.Forest, error)
+// fitter grows a stage from some rows, of which there is at least one.
+type fitter func(context.Context, []row) (stage.Stage, error)
 
 func boostWith(library *lightgbm.Library) fitter {
-	return func(ctx context.Context, problems []*problem) (forest.Forest, error) {
-		text, err := library.Train(ctx, regression(problems), parameters, rounds)
-		if err != nil {
-			return nil, err
-		}
-		return forest.FromLightGBM(text)
-	}
-}
-
-// evenGain is the best gain at which a problem weighs half as much as one with nothing to gain. Otherwise the large
-// errors on a few kernels that gain severalfold take the trees' effort from the many where a tenth is at stake.
-const evenGain = 0.3
-
-// regression has a row for each config that was timed. Its features are those with the arguments known, which say
-// best what the trees are to learn. A kernel's weight is shared among its problems. The mean weight is 1.
-func regression(problems []*problem) lightgbm.Problem {
-	type kernel struct{ family, name string }
-	sizes, rows, total := map[kernel]int{}, make([]int, len(problems)), 0
-	for i, p := range problems {
-		for j := range p.choices {
-			if !p.choices[j].outcome.failed {
-				rows[i]++
+	return func(ctx context.Context, rows []row) (stage.Stage, error) {
+		grow := func(objective string, p lightgbm.Problem) (forest.Forest, error) {
+			text, err := library.Train(ctx, p, "objective="+objective+parameters, rounds)
+			if err != nil {
+				return nil, err
 			}
+			return forest.FromLightGBM(text)
 		}
-		sizes[kernel{p.workload.Family, p.workload.Name}]++
-		total += rows[i]
-	}
-	shares, sum := make([]float64, len(problems)), 0.0
-	for i, p := range problems {
-		best := 0.0
-		for j := range p.choices {
-			best = max(best, p.choices[j].label)
+		s, gains, harms := stage.Stage{CostShare: costShare}, lightgbm.Problem{}, lightgbm.Problem{}
+		gains.Features = lightgbm.Matrix{Columns: len(rows[0].vector) + len(rows[0].machine)}
+		gains.Features.Values = make([]float64, 0, len(rows)*gains.Features.Columns)
+		for _, r := range rows {
+			gains.Features.Values = append(append(gains.Features.Values, r.vector...), r.machine...)
+			gains.Labels, gains.Weights = append(gains.Labels, float32(r.label)), append(gains.Weights, float32(r.gainWeight))
+			harms.Labels, harms.Weights = append(harms.Labels, r.harms()), append(harms.Weights, float32(r.weight))
 		}
-		shares[i] = 1 / (evenGain + best) / float64(sizes[kernel{p.workload.Family, p.workload.Name}])
-		sum += shares[i]
-	}
-	columns := len(problems[0].choices[0].informed)
-	r := lightgbm.Problem{Features: lightgbm.Matrix{Columns: columns, Values: make([]float64, 0, total*columns)}}
-	for i, p := range problems {
-		weight := float32(shares[i] / sum * float64(total) / float64(max(rows[i], 1)))
-		for j := range p.choices {
-			if c := &p.choices[j]; !c.outcome.failed {
-				r.Features.Values = append(r.Features.Values, c.informed...)
-				r.Labels, r.Weights = append(r.Labels, float32(c.label)), append(r.Weights, weight)
-			}
+		harms.Features = gains.Features
+		var err error
+		if s.Gain, err = grow("regression lambda_l2=10", gains); err == nil {
+			// A row counts for a quarter at most in this objective, so the penalty is as much less.
+			s.Risk, err = grow("binary lambda_l2=2.5", harms)
 		}
+		return s, err
 	}
-	return r
 }
 
-// fitted is a forest, and its scores for the candidates of the written problems that it did not see.
-type fitted struct {
-	trees  forest.Forest
-	scores map[*problem][]float64
+// stages are the two of a model. The second is zero if no record outlines machine code.
+type stages struct{ static, machine stage.Stage }
+
+// score has the stages forecast every candidate.
+func (s *stages) score(p *problem) scored {
+	result := scored{problem: p, forecasts: s.static.Forecast(p.vectors())}
+	for i, first := range result.forecasts {
+		c := &p.choices[i]
+		revised := s.machine.Revise(first, c.vector, c.machine)
+		revised.Gain -= c.spillCost
+		result.revised = append(result.revised, revised)
+	}
+	return result
 }
 
-// fitAll has a forest grown for each set of folds to hold out. A set that leaves nothing to learn from gets none.
+// fitAll has the stages grown for each set of folds to hold out. A set that leaves nothing to learn from gets none.
 // The results are there once the workers have run.
-func (w *workers) fitAll(fit fitter, problems []*problem, sets []heldOut) map[heldOut]*fitted {
-	results := map[heldOut]*fitted{}
+func (w *workers) fitAll(fit fitter, problems []*problem, sets []heldOut) map[heldOut]*stages {
+	results := map[heldOut]*stages{}
 	for _, set := range sets {
-		training, held := set.split(problems)
+		training, _ := set.split(problems)
 		if len(training) == 0 {
 			continue
 		}
-		f := &fitted{scores: map[*problem][]float64{}}
-		results[set] = f
+		s := &stages{}
+		results[set] = s
 		w.add(func(ctx context.Context) (err error) {
-			f.trees, err = fit(ctx, training)
-			for _, p := range written(held) {
-				f.scores[p] = f.trees.Predict(p.vectors())
+			s.static, err = fit(ctx, rowsOf(training, false))
+			return err
+		})
+		w.add(func(ctx context.Context) (err error) {
+			if rows := rowsOf(training, true); len(rows) > 0 {
+				s.machine, err = fit(ctx, rows)
 			}
 			return err
 		})
@@ -123,19 +115,20 @@ func (w *workers) fitAll(fit fitter, problems []*problem, sets []heldOut) map[he
 
 // smallModels are the baselines that learn.
 type smallModels struct {
-	tree     forest.Forest
+	tree     stage.Stage
 	treeRule model.Rule
 	cascade  *baseline.Cascade
 }
 
 // fitSmall tunes the tree's rule on what it was grown from, which so small a tree cannot learn by heart.
 func fitSmall(problems []*problem) (smallModels, error) {
-	tree, err := fitTree(problems)
+	trees, err := fitTree(problems)
+	tree := stage.Stage{Gain: trees}
 	var seen []scored
 	for _, p := range written(problems) {
-		seen = append(seen, scored{p, tree.Predict(p.vectors())})
+		seen = append(seen, unassembled(tree, p))
 	}
-	return smallModels{tree, tune(seen), fitCascade(problems)}, err
+	return smallModels{tree, tune(seen, treeSavings...), fitCascade(problems)}, err
 }
 
 // written keeps the problems that count in a score.

@@ -40,9 +40,11 @@ func record(round int, original, variant float64) datasets.Measurement {
 // Places in the made-up vectors.
 const (
 	timeAt = iota
+	costAt
 	traitAt
 	configAt
 	familyAt
+	gpuAt
 )
 
 // invent makes 20 families of 6 workloads with 12 configs. A workload has a trait and a config a number, both
@@ -60,6 +62,7 @@ func invent(gain func(random *rand.Rand, trait, config float64) float64) []*prob
 			for c := range p.offered {
 				vector := make([]float64, len(features.Names()))
 				vector[timeAt], vector[traitAt], vector[configAt], vector[familyAt] = 1000, trait, float64(c)/11, float64(family)
+				vector[costAt], vector[gpuAt] = 1, float64(size%2)
 				variant := 1000 / math.Exp(gain(random, trait, vector[configAt]))
 				p.choices = append(p.choices, choice{
 					timings: digest([]datasets.Measurement{record(0, 1000, variant)}), config: fmt.Sprint("c", c), vector: vector, informed: vector, records: 1,
@@ -73,7 +76,7 @@ func invent(gain func(random *rand.Rand, trait, config float64) float64) []*prob
 
 // planted gains most where the config's number is the workload's trait, and loses far from it, so no constant does well.
 func planted(random *rand.Rand, trait, config float64) float64 {
-	return 0.6 - 2.5*math.Abs(trait-config) + 0.01*random.NormFloat64()
+	return 1.5 - 5*math.Abs(trait-config) + 0.01*random.NormFloat64()
 }
 
 func pooled(t testing.TB, e *Evaluation, method Method) Score {

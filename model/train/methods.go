@@ -22,18 +22,20 @@ const (
 	OccupancyRule    Method = "occupancy-rule" // model.OccupancyRule, with the registers that ptxas reported
 	Cascade          Method = "cascade"        // model.Cascade
 	Tree             Method = "tree"           // model.Tree
-	Default          Method = "default"        // the model and its rule
-	DefaultArguments Method = "default-args"   // the same, told the scalar arguments
+	Default          Method = "default"        // the model and its rule, with an assembler at hand
+	DefaultStatic    Method = "default-static" // the same without one
+	DefaultArguments Method = "default-args"   // the default, told the arguments
 	DefaultTop5      Method = "default-top5"   // the fastest of the model's first five and the original
+	Shortlist4       Method = "shortlist-4"    // the fastest of the first four that live trials time, and the original
 	Tuned10          Method = "tune-10"        // the fastest of the ten that the tuner measures first, the original among them
 	Predictions      Method = "predictions"    // choices that were made elsewhere
 	Oracle           Method = "oracle"         // the fastest of all that were measured
 )
 
-var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultArguments, DefaultTop5, Tuned10, Predictions, Oracle}
+var methods = [...]Method{Original, BestConstant, OccupancyAPI, OccupancyRule, Cascade, Tree, Default, DefaultStatic, DefaultArguments, DefaultTop5, Shortlist4, Tuned10, Predictions, Oracle}
 
-// shortlist is the number of configs that DefaultTop5 measures.
-const shortlist = 5
+// These are the numbers of configs that DefaultTop5 and Shortlist4 measure.
+const favourites, shortlist = 5, 4
 
 // result is a method's pick on a problem.
 type result struct {
@@ -56,12 +58,34 @@ func (r result) config() string {
 }
 
 func decide(rule model.Rule, p scored) result {
-	return result{p.problem, rule.Decide(p.vectors(), p.scores).Chosen}
+	d := rule.Decide(p.vectors(), p.forecasts)
+	if p.revised == nil {
+		return result{p.problem, d.Chosen}
+	}
+	return settle(p.problem, d, func(i int) model.Forecast { return p.revised[i] })
+}
+
+// settle assembles a decision's favourites in turn, as a prediction does.
+func settle(p *problem, d model.Decision, revise func(candidate int) model.Forecast) result {
+	for assembled := map[int]model.Forecast{}; ; {
+		standing := d.Standing(assembled)
+		if len(standing) == 0 {
+			return result{p, model.KeepOriginal}
+		}
+		if _, done := assembled[standing[0]]; done {
+			return result{p, standing[0]}
+		}
+		assembled[standing[0]] = revise(standing[0])
+	}
+}
+
+func bestOfFavourites(p scored) result {
+	ranking := model.Rank(nil, p.forecasts).Ranking
+	return fastest(p.problem, ranking[:min(favourites, len(ranking))])
 }
 
 func bestOfShortlist(p scored) result {
-	ranking := model.Rule{}.Decide(p.vectors(), p.scores).Ranking
-	return fastest(p.problem, ranking[:min(shortlist, len(ranking))])
+	return fastest(p.problem, model.Rank(p.vectors(), p.forecasts).Shortlist(shortlist, func(int) bool { return true }))
 }
 
 // tuningBudget is the number of measurements of Tuned10.
@@ -71,7 +95,7 @@ const tuningBudget = 10
 func bestOfTuning(p scored) result {
 	variants := make([]search.Variant, p.offered)
 	for i := range variants {
-		variants[i] = search.Variant{Vector: p.choices[i].vector, Score: p.scores[i]}
+		variants[i] = search.Variant{Vector: p.choices[i].vector, Score: p.forecasts[i].Gain}
 	}
 	var measured []int
 	search.Run(search.Problem{

@@ -8,15 +8,11 @@ import (
 	"strconv"
 
 	"github.com/coarsen/coarsen/datasets"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
-const (
-	// harmBeyond is the ratio of times past which a variant harms, if it also loses more than a tie.
-	harmBeyond = 1.05
-	// slowestLabel bounds the labels below. Telling a bad config from a dreadful one changes no choice,
-	// but would take most of the trees' effort.
-	slowestLabel = 1 / 1.3
-)
+// harmBeyond is the ratio of times past which a variant harms, if it also loses more than a tie.
+const harmBeyond = 1.05
 
 // outcome is what running a config comes to. The zero value is the original's.
 type outcome struct {
@@ -43,7 +39,7 @@ func digest(records []datasets.Measurement) timings {
 		return cmp.Or(cmp.Compare(a.Round, b.Round), cmp.Compare(scramble(a), scramble(b)))
 	})
 	t := timings{
-		label:   max(combine(records).gain, math.Log(slowestLabel)),
+		label:   stage.Bounded(combine(records).gain),
 		seen:    combine(records[:1]).gain,
 		retimed: len(records) > 1,
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/gpu"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -40,8 +41,12 @@ type choice struct {
 	timings
 	config string
 	vector []float64
-	// informed is the vector when the scalar arguments are known.
-	informed  []float64
+	// machine has the features of its machine code, if a record outlines that.
+	machine []float64
+	// These are the same when the arguments are known.
+	informed, informedMachine []float64
+
+	spillCost float64
 	occupancy float64 // with the registers that ptxas gave it
 	records   int     // timed ones
 }
@@ -173,8 +178,14 @@ func newProblem(e *engine, w datasets.Workload, spec gpu.Spec, records byConfig)
 		workload: w, gpu: spec.Name, written: w.Origin == datasets.Written,
 		fills: float64(w.Launch.Grid.Count()) * float64(w.Launch.Block.Count()) / float64(spec.SMs*spec.MaxThreadsPerSM()),
 	}
-	p.author, _ = blind.Vector(transform.Original) // without one, no config has a vector either
-	for _, id := range e.inOrder(records) {
+	if p.author, _ = blind.Vector(transform.Original); p.author == nil {
+		return p, nil // no config has a vector either
+	}
+	candidates := e.plan.Launchable(e.plan.CandidatesAt(w.Launch), w.Launch)
+	ids, offered := inOrder(candidates, records)
+	author := machineOf(records[transform.Original.ID()])
+	p.offered, p.complete, p.authorOccupancy = offered, offered == len(candidates), occupancyOf(spec, p.author, author.Registers)
+	for _, id := range ids {
 		config, err := transform.ParseConfig(id)
 		c := choice{config: id}
 		if err == nil {
@@ -182,27 +193,38 @@ func newProblem(e *engine, w datasets.Workload, spec gpu.Spec, records byConfig)
 		}
 		if err != nil {
 			p.stale += len(records[id])
+		}
+		if err != nil || config == transform.Original {
 			continue
 		}
 		kept, stale := e.freshest(config, records[id])
-		c.occupancy = occupancyOf(spec, c.vector, kept[0].Registers)
-		if config == transform.Original {
-			p.authorOccupancy = c.occupancy
-			continue
-		}
+		machine := machineOf(kept)
+		c.occupancy, c.spillCost = occupancyOf(spec, c.vector, machine.Registers), model.SpillCost(machine.SpillBytes, author.SpillBytes)
 		if c.informed, err = informed.Vector(config); err != nil {
 			return nil, err
+		}
+		if machine.Known() && author.Known() {
+			// A config that has a vector has these too.
+			c.machine, _ = blind.MachineVector(config, machine, author)
+			c.informedMachine, _ = informed.MachineVector(config, machine, author)
 		}
 		if c.timings = digest(kept); !c.outcome.failed {
 			c.records = len(kept)
 		}
-		if _, ok := e.candidates[id]; ok {
-			p.offered++
-		}
 		p.choices, p.stale = append(p.choices, c), p.stale+stale
 	}
-	p.complete = p.offered >= len(e.plan.Launchable(e.configs, w.Launch))
 	return p, nil
+}
+
+// machineOf returns what the assembler made of a variant, from the record that tells most.
+func machineOf(records []datasets.Measurement) features.Machine {
+	if len(records) == 0 {
+		return features.Machine{}
+	}
+	m := slices.MaxFunc(records, func(a, b datasets.Measurement) int {
+		return cmp.Or(cmp.Compare(a.Code.Straight.Instructions, b.Code.Straight.Instructions), cmp.Compare(a.Registers, b.Registers))
+	})
+	return features.Machine{Registers: m.Registers, SpillBytes: m.SpillBytes, Code: m.Code}
 }
 
 var blockColumns = sync.OnceValues(func() (threads, shared int) {
@@ -225,12 +247,13 @@ func (p *problem) vectors() [][]float64 {
 	return vectors
 }
 
-// withArguments returns the problem as it looks when its scalar arguments are known.
+// withArguments returns the problem as it looks when its arguments are known.
 func (p *problem) withArguments() *problem {
 	known := *p
 	known.choices = slices.Clone(p.choices)
 	for i := range known.choices {
-		known.choices[i].vector = known.choices[i].informed
+		c := &known.choices[i]
+		c.vector, c.machine = c.informed, c.informedMachine
 	}
 	return &known
 }

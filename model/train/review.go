@@ -50,18 +50,17 @@ func (b *Benchmark) Review(ctx context.Context, options Options) (*Review, error
 	// A fold with no written kernel has no model of its own, and its kernels are not scored.
 	spare := foldsOf(written(b.problems))[0]
 	modelOf := func(p *problem) *foldModels {
-		if learned[p.fold].trees == nil {
+		if learned[p.fold].stages == nil {
 			return &learned[spare]
 		}
 		return &learned[p.fold]
 	}
 	r := b.review(judge{
 		choose: func(p *problem) result {
-			return decide(modelOf(p).rule, scored{p, modelOf(p).trees.Predict(p.vectors())})
+			return decide(modelOf(p).rule, modelOf(p).score(p))
 		},
 		credit: func(p *problem, vector []float64) []float64 {
-			shares, _ := modelOf(p).trees.Attribute(vector)
-			return shares
+			return modelOf(p).static.Attribute(vector)
 		},
 	})
 	r.Evaluation, r.Subject = e, Default
@@ -72,7 +71,14 @@ func (b *Benchmark) Review(ctx context.Context, options Options) (*Review, error
 func (b *Benchmark) ReviewModel(m *model.Model) *Review {
 	names := features.Names()
 	r := b.review(judge{
-		choose: func(p *problem) result { return result{p, m.Decide(p.gpu, p.vectors()).Chosen} },
+		choose: func(p *problem) result {
+			d := m.Decide(p.gpu, p.vectors())
+			return settle(p, d, func(i int) model.Forecast {
+				revised := m.Revise(d, i, p.choices[i].machine)
+				revised.Gain -= p.choices[i].spillCost
+				return revised
+			})
+		},
 		credit: func(_ *problem, vector []float64) []float64 {
 			shares := make([]float64, len(names))
 			for _, c := range m.Explain(vector) {

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/coarsen/coarsen/model"
-	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
-// Study is the score of the default method when it is trained on a part of the data, with the same families held out.
+// Study is the score of DefaultStatic when it is trained on a part of the data, with the same families held out.
 type Study struct {
 	// TrainedOn says on which part, in words.
 	TrainedOn string `json:"trained_on"`
@@ -27,7 +27,7 @@ type study struct {
 	gpu string
 	// unseen is set if the training data have nothing of that GPU.
 	unseen       bool
-	trees        [FoldCount]forest.Forest
+	trees        [FoldCount]stage.Stage
 	measurements [FoldCount]int
 }
 
@@ -35,7 +35,7 @@ type study struct {
 func planStudies(work *workers, fit fitter, problems []*problem, folds []int) (studies []*study) {
 	grow := func(ctx context.Context, s *study, fold int, training []*problem) (err error) {
 		if s.measurements[fold] = survey(training).Measurements; len(training) > 0 {
-			s.trees[fold], err = fit(ctx, training)
+			s.trees[fold], err = fit(ctx, rowsOf(training, false))
 		}
 		return err
 	}
@@ -78,12 +78,12 @@ func planStudies(work *workers, fit fitter, problems []*problem, folds []int) (s
 }
 
 // informativeSample keeps of each problem what "collect --informative" would have measured.
-func informativeSample(trees forest.Forest, problems []*problem) []*problem {
+func informativeSample(trees stage.Stage, problems []*problem) []*problem {
 	var sample []*problem
 	for _, p := range problems {
 		part := *p
 		part.choices, part.complete = nil, false
-		for _, i := range (model.Rule{}).Decide(p.vectors(), trees.Predict(p.vectors())).Informative(p.workload.Name) {
+		for _, i := range model.Rank(nil, trees.Forecast(p.vectors())).Informative(p.workload.Name) {
 			part.choices = append(part.choices, p.choices[i])
 		}
 		if part.offered = len(part.choices); part.offered > 0 {
@@ -105,10 +105,10 @@ func (e *Evaluation) addStudy(s *study, learned []foldModels, defaults []result)
 		if s.unseen {
 			rule = rule.ForUnseenGPU()
 		}
-		results[i] = decide(rule, scored{d.problem, s.trees[d.fold].Predict(d.vectors())})
+		results[i] = decide(rule, unassembled(s.trees[d.fold], d.problem))
 	}
 	row := Study{TrainedOn: s.trainedOn, Score: score(results, defaults)}
-	row.Method, row.GPU, row.Size = Default, s.gpu, All
+	row.Method, row.GPU, row.Size = DefaultStatic, s.gpu, All
 	for _, count := range s.measurements {
 		row.Measurements += count / e.Folds
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/coarsen/coarsen/datasets"
 	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 func TestStudiesSeeOnlyTheirPartOfTheData(t *testing.T) {
@@ -19,13 +20,17 @@ func TestStudiesSeeOnlyTheirPartOfTheData(t *testing.T) {
 	}
 	var mu sync.Mutex
 	var gpuCounts []int
-	modest := func(_ context.Context, training []*problem) (forest.Forest, error) {
+	modest := func(_ context.Context, rows []row) (stage.Stage, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		if gpuCounts = append(gpuCounts, len(survey(training).GPUs)); len(foldsOf(training)) == FoldCount {
+		gpus, folds := map[float64]bool{}, map[int]bool{}
+		for _, r := range rows {
+			gpus[r.vector[gpuAt]], folds[int(r.vector[familyAt])%FoldCount] = true, true
+		}
+		if gpuCounts = append(gpuCounts, len(gpus)); len(folds) == FoldCount {
 			t.Error("a forest saw every fold")
 		}
-		return forest.Forest{{{Value: 0.14}}}, nil
+		return stage.Stage{Gain: forest.Forest{{{Value: 0.14}}}}, nil
 	}
 	e, err := evaluate(t.Context(), modest, problems, EvaluateOptions{})
 	must(t, err)

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/coarsen/coarsen/datasets"
-	"github.com/coarsen/coarsen/features"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/model/internal/lightgbm"
 	"github.com/coarsen/coarsen/model/internal/modelfile"
+	"github.com/coarsen/coarsen/model/internal/stage"
 	"github.com/coarsen/coarsen/transform"
 )
 
@@ -92,12 +92,12 @@ func train(ctx context.Context, fit fitter, problems []*problem, dataHash string
 	if err := work.run(ctx); err != nil {
 		return nil, err
 	}
-	rule, data := tune(unseen(problems, fits, none)), survey(problems)
+	rule, data := tune(unseen(problems, fits, none), 0), survey(problems)
 	file, err := modelfile.Encode(modelfile.Header{
-		Features: features.Names(), Engine: transform.EngineVersion, GPUs: data.GPUs, DataHash: dataHash,
-		Families: data.Families, Measurements: data.Measurements, MinSpeedup: rule.MinSpeedup, MinSavingUS: rule.MinSavingUS,
+		Features: stage.Names(), Engine: transform.EngineVersion, GPUs: data.GPUs, DataHash: dataHash,
+		Families: data.Families, Measurements: data.Measurements, MinSpeedup: rule.MinSpeedup,
 		Tree: &modelfile.TreeRule{MinSpeedup: small.treeRule.MinSpeedup, MinSavingUS: small.treeRule.MinSavingUS}, Cascade: small.cascade,
-	}, slices.Concat(fits[none].trees, small.tree))
+	}, modelfile.Trees{Static: fits[none].static, Machine: fits[none].machine, Readable: small.tree.Gain})
 	if err != nil {
 		return nil, err
 	}

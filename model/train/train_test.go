@@ -115,7 +115,7 @@ func TestOneFamilyTrainsButCannotBeEvaluated(t *testing.T) {
 	d := inventDataset(t, fixtureDevice, "add")
 	m, _, err := Train(t.Context(), d, Options{})
 	must(t, err)
-	if m.Info().Rule != cautious {
+	if m.Info().Rule != (model.Rule{MinSpeedup: cautiousSpeedup}) {
 		t.Errorf("rule %+v", m.Info().Rule)
 	}
 	if _, err := Evaluate(t.Context(), d, EvaluateOptions{}); !errors.Is(err, ErrTooLittleData) || !fault.IsInput(err) {

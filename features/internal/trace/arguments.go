@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"math"
+
 	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
@@ -10,6 +12,8 @@ const (
 	// A size that nothing tells starts at firstGuess, and is cut by guessStep until the launch is plausible.
 	firstGuess = 1024
 	guessStep  = 4
+	// Matrices are often square, so a limit that the grid was sized for is the first guess if it lies within these.
+	leastSide, greatestSide = 64, 16384
 	// A loop that strides over the grid is taken to cover stridedItems, in at most maxStrides trips.
 	stridedItems = 1 << 24
 	maxStrides   = 32
@@ -127,6 +131,15 @@ func inferArguments(p *program, t *threads, known Arguments) *arguments {
 				a.inferLimit(m, in, p.graph.Depth[b.ID] > 0, strided)
 			}
 		}
+	}
+	side := int64(math.MaxInt64)
+	for at, limit := range a.inferred {
+		if !a.doubtful[at] && limit >= leastSide {
+			side = min(side, limit)
+		}
+	}
+	if side <= greatestSide {
+		a.guess = side
 	}
 	for at, role := range a.roles {
 		if role == pitch && !a.settled(at) && t.grid[0] > 1 {

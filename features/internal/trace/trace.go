@@ -71,12 +71,14 @@ func Follow(k *analysis.Kernel, grid [3]uint32, known Arguments) *Trace {
 	p := newProgram(k, known)
 	threads := newThreads(grid, k.Shape().Block)
 	arguments := inferArguments(p, threads, known)
-	for {
-		t := walk(p, threads, arguments)
-		if t.plausible(p, threads) || !arguments.shrinkGuess(p.size > longKernel) {
-			return t
-		}
+	t := walk(p, threads, arguments)
+	if t.sparse() && arguments.inferSteps(t) {
+		t = walk(p, threads, arguments)
 	}
+	for !t.plausible(p, threads) && arguments.shrinkGuess(p.size > longKernel) {
+		t = walk(p, threads, arguments)
+	}
+	return t
 }
 
 // longKernel is the instructions past which a kernel gets no more steps for its loops, and two guesses at most.
@@ -87,6 +89,8 @@ const (
 	plausibleBytes        = 1 << 29
 	plausibleInstructions = 3e10 // a few milliseconds of a large GPU
 	plausiblePerThread    = 3e3
+	// The threads of a small launch may run longer, up to this many instructions between them.
+	plausibleInAnyLaunch = 3e8
 )
 
 func (t *Trace) plausible(p *program, threads *threads) bool {
@@ -96,6 +100,7 @@ func (t *Trace) plausible(p *program, threads *threads) bool {
 			guessed += runs.Warp * float64(len(p.graph.Blocks[id].Instrs))
 		}
 	}
+	most := max(min(plausiblePerThread, plausibleInstructions/threads.count), plausibleInAnyLaunch/threads.count)
 	// A launch may be large in its own right: each thread is allowed some words.
-	return t.Read+t.Written <= max(plausibleBytes, 64*threads.count) && guessed <= min(plausiblePerThread, plausibleInstructions/threads.count)
+	return t.Read+t.Written <= max(plausibleBytes, 64*threads.count) && guessed <= most
 }

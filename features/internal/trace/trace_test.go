@@ -67,6 +67,7 @@ func TestAccessesAreCounted(t *testing.T) {
 		{"tree", 1000, nil, ptx.St, ptx.Global, 1.0 / 8, 1.0 / 256},
 		{"window", 1000, map[int]uint32{2: 4096, 3: 10}, ptx.Ld, ptx.Global, 21 * 21, 21 * 21},
 		{"window", 1000, nil, ptx.Ld, ptx.Global, 9 * 9, 9 * 9},
+		{"square", 12, nil, ptx.Ld, ptx.Global, 12 * 256, 12 * 256},
 		{"chase", 1000, nil, ptx.Ld, ptx.Global, dataTrips, dataTrips},
 		{"rare", 1000, nil, ptx.St, ptx.Global, 32.0 / certain, 1.0 / certain},
 	} {
@@ -93,6 +94,17 @@ func TestTheGridTellsTheSizes(t *testing.T) {
 	}
 	if !near(load.Sectors, 4, 1e-9) || !near(store.Sectors, 32, 1e-9) || !near(trace.Read, 4*width*height, 1e-6) || !near(trace.Written, 4*width*height, 1e-6) {
 		t.Errorf("%v and %v sectors; %v bytes read and %v written", load.Sectors, store.Sectors, trace.Read, trace.Written)
+	}
+}
+
+func TestAStrideThatLeavesGapsIsOneElement(t *testing.T) {
+	for _, a := range follow(t, "stepped", [3]uint32{1000, 1, 1}, line, nil).Accesses {
+		if a.ThreadStride[0] != 4 {
+			t.Errorf("%v moves by %d", a.Instr.Op, a.ThreadStride[0])
+		}
+	}
+	if rows := follow(t, "square", [3]uint32{4, 1, 1}, line, nil).Accesses[0]; rows.ThreadStride[0] != 4*1024 {
+		t.Errorf("rows lie %d apart", rows.ThreadStride[0])
 	}
 }
 

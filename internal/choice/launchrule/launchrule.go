@@ -3,7 +3,6 @@
 package launchrule
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -33,17 +32,16 @@ const (
 
 // Decide is model.Decide for such a kernel.
 func Decide(plan *transform.Plan, launch kernels.Launch, configs []transform.Config) model.Decision {
-	d := model.Decision{Chosen: model.KeepOriginal, Verdict: model.NoCandidates, LeastSpeedup: leastGain}
 	if len(configs) == 0 {
-		return d
+		return model.Rank(nil, nil)
 	}
 	parent := nest.Of((*analysis.Kernel)(plan))[0]
-	original := price(parent, launch, transform.Launches{})
+	original, forecasts := price(parent, launch, transform.Launches{}), make([]model.Forecast, len(configs))
 	for i, c := range configs {
-		d.Scores, d.Ranking = append(d.Scores, math.Log(original/price(parent, launch, c.Launches))), append(d.Ranking, i)
+		forecasts[i].Gain = math.Log(original / price(parent, launch, c.Launches))
 	}
-	slices.SortStableFunc(d.Ranking, func(a, b int) int { return cmp.Compare(d.Scores[b], d.Scores[a]) })
-	if d.Verdict = model.GainUnlikely; d.Speedup(d.Ranking[0]) >= leastGain {
+	d := model.Rank(nil, forecasts)
+	if d.Verdict, d.LeastWorth = model.GainUnlikely, math.Log(leastGain); forecasts[d.Ranking[0]].Gain >= d.LeastWorth {
 		d.Chosen, d.Verdict = d.Ranking[0], model.GainLikely
 	}
 	return d

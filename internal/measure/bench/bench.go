@@ -36,6 +36,8 @@ type Trial struct {
 	Effort  Effort
 	// Original is the original's time, if known. It decides how often a variant is worth timing.
 	Original time.Duration
+	// Warm leaves in L2 what the launch before left there.
+	Warm bool
 }
 
 // Arguments returns the workload that gives the trial its arguments.

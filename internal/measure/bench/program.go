@@ -37,7 +37,7 @@ func (g *GPU) Load(image []byte, entry string, original *kernels.Kernel) (*Progr
 	}
 	p := &Program{context: g.context, module: module, variables: map[string]variable{}}
 	if p.function, err = module.Function(entry); err == nil {
-		err = p.keepInitial((*ptx.Kernel)(original).Module().Variables)
+		err = p.keepInitial(original)
 	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
@@ -45,10 +45,12 @@ func (g *GPU) Load(image []byte, entry string, original *kernels.Kernel) (*Progr
 	return p, nil
 }
 
-// keepInitial copies the __device__ variables, except those that the assembler dropped.
-func (p *Program) keepInitial(declared []*ptx.Variable) error {
-	for _, v := range declared {
-		if v.Space != ptx.Global || v.Linkage == ptx.Extern || v.Size() == 0 {
+// keepInitial copies the __device__ variables that a kernel can reach, except those that the assembler dropped.
+// Some headers declare a thousand others.
+func (p *Program) keepInitial(k *kernels.Kernel) error {
+	for _, name := range k.Reaches() {
+		v := (*ptx.Kernel)(k).Module().Variable(name)
+		if v == nil || v.Space != ptx.Global || v.Linkage == ptx.Extern || v.Size() == 0 {
 			continue
 		}
 		live, bytes, err := p.module.Global(v.Name)

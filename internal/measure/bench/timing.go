@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"time"
 
 	"github.com/coarsen/coarsen/internal/native/cuda"
@@ -21,8 +22,13 @@ func (b *Bench) sample(p *Program, t Trial, launch func() error) ([]time.Duratio
 			return samples, nil
 		}
 		err := b.gpu.gated(func() error {
+			if t.Warm { // the check before has pushed the data out
+				if err := errors.Join(b.restore(p), launch()); err != nil {
+					return err
+				}
+			}
 			for _, pair := range events {
-				if err := b.queueTimed(p, launch, pair); err != nil {
+				if err := b.queueTimed(p, launch, t.Warm, pair); err != nil {
 					return err
 				}
 			}
@@ -41,13 +47,15 @@ func (b *Bench) sample(p *Program, t Trial, launch func() error) ([]time.Duratio
 	}
 }
 
-// queueTimed queues one launch on fresh data and a cold cache, between two events.
-func (b *Bench) queueTimed(p *Program, launch func() error, events [2]cuda.Event) error {
+// queueTimed queues one launch on fresh data, between two events.
+func (b *Bench) queueTimed(p *Program, launch func() error, warm bool, events [2]cuda.Event) error {
 	if err := b.restore(p); err != nil {
 		return err
 	}
-	if err := b.gpu.flushCache(); err != nil {
-		return err
+	if !warm {
+		if err := b.gpu.flushCache(); err != nil {
+			return err
+		}
 	}
 	if err := events[0].Record(); err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+
+	"github.com/coarsen/coarsen/internal/native/sass"
 )
 
 // form is what a machine instruction computes, apart from its place and its registers.
@@ -26,7 +28,7 @@ const floatFMA, doubleAdd, special, firstHalf = 0x23, 0x29, 0x108, 0x30
 const negatesFirst, negatesMiddle, negatesLast = 72, 63, 75
 
 func instructionsOf(code []byte) [][]byte {
-	return slices.Collect(slices.Chunk(code[:len(code)/instructionBytes*instructionBytes], instructionBytes))
+	return slices.Collect(slices.Chunk(code[:len(code)/sass.InstructionBytes*sass.InstructionBytes], sass.InstructionBytes))
 }
 
 // sameButForTiming compares two instructions without the bits from 105 on, which only tell the GPU when to issue them.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
+	"github.com/coarsen/coarsen/internal/native/sass"
 )
 
 // otherCodeError says that the code which runs is not known to compute what an assembler's does. It is an ErrUnclear.
@@ -69,7 +70,7 @@ func Reproduces(k *ptx.Kernel, made, running []byte) error {
 		return otherCodeError("it has approximate instructions, and was linked with the functions that it calls")
 	case bytes.Equal(ours.text, theirs.text):
 		return nil
-	case ours.arch < firstWide:
+	case ours.arch < sass.FirstWide:
 		return otherCodeError(lacking + "code for a GPU before sm_70 cannot be compared")
 	case slices.EqualFunc(instructionsOf(ours.text), instructionsOf(theirs.text), sameButForTiming):
 		return nil
@@ -93,11 +94,11 @@ type kernelCode struct {
 }
 
 func (free freedom) codeIn(image []byte) (kernelCode, error) {
-	cubin, err := openCubin(image)
+	cubin, err := sass.Open(image)
 	if err != nil {
 		return kernelCode{}, err
 	}
-	code := kernelCode{arch: architecture(cubin, image)}
+	code := kernelCode{arch: sass.Architecture(cubin, image)}
 	for _, f := range free.functions {
 		section := cubin.Section(".text." + f.Name)
 		if section == nil && f.IsEntry {

@@ -1,7 +1,6 @@
 package rounding
 
 import (
-	"bytes"
 	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
@@ -11,6 +10,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/coarsen/coarsen/internal/native/sass"
 )
 
 // machineCode is an assembled module.
@@ -40,11 +41,10 @@ const (
 	scales
 )
 
-// From sm_70 on an instruction has 128 bits, with the opcode, the result's register and the addend's at these places.
+// From sm_70 on an instruction has the result's register and the addend's at these places.
 const (
-	firstWide, instructionBytes                 = 70, 16
-	opcodeBits, resultAt, addendAt, immediateAt = 0x1ff, 2, 8, 4
-	zeroRegister                                = 255
+	resultAt, addendAt, immediateAt = 2, 8, 4
+	zeroRegister                    = 255
 )
 
 // The opcodes of FMUL, FADD and FFMA, of their doubles, and of their halves.
@@ -60,7 +60,7 @@ const floatMul, halfFMA, halfFMAOnTensorCore = 0x20, 0x31, 0x35
 const scaleAt, unscaled = 10, 4
 
 func decode(code []byte) operation {
-	op := operation{opcode: binary.LittleEndian.Uint16(code) & opcodeBits}
+	op := operation{opcode: binary.LittleEndian.Uint16(code) & sass.OpcodeBits}
 	op.work = works[op.opcode]
 	if op.opcode == floatMul && code[scaleAt]>>4&7 != unscaled {
 		op.work = scales
@@ -88,7 +88,7 @@ func addsRegister(code []byte) bool {
 
 // readCubin reads a cubin's code and, of its line table, the rows of one file.
 func readCubin(image []byte, file string) (*machineCode, error) {
-	cubin, err := openCubin(image)
+	cubin, err := sass.Open(image)
 	if err != nil {
 		return nil, err
 	}
@@ -100,30 +100,11 @@ func readCubin(image []byte, file string) (*machineCode, error) {
 			}
 		}
 	}
-	if file == "" || architecture(cubin, image) < firstWide {
+	if file == "" || sass.Architecture(cubin, image) < sass.FirstWide {
 		return m, nil
 	}
 	m.lines = map[int32][]operation{}
 	return m, eachRun(cubin, func(function string, rows []dwarf.LineEntry) { m.attribute(m.text[function], rows, file) })
-}
-
-func openCubin(image []byte) (*elf.File, error) {
-	// CUDA 12 has its own number in the field e_version, and package elf reads no such file.
-	const versionAt = 20
-	if len(image) >= versionAt+4 && binary.LittleEndian.Uint32(image[versionAt:]) != uint32(elf.EV_CURRENT) {
-		image = slices.Clone(image)
-		binary.LittleEndian.PutUint32(image[versionAt:], uint32(elf.EV_CURRENT))
-	}
-	return elf.NewFile(bytes.NewReader(image))
-}
-
-// architecture returns the SM number from the header's flags, which CUDA 13 keeps a byte higher than CUDA 12.
-func architecture(cubin *elf.File, image []byte) int {
-	const flagsAt, firstMoved = 48, 8
-	if cubin.ABIVersion >= firstMoved {
-		return int(image[flagsAt+1])
-	}
-	return int(image[flagsAt])
 }
 
 func (m *machineCode) attribute(code []byte, rows []dwarf.LineEntry, file string) {
@@ -133,7 +114,7 @@ func (m *machineCode) attribute(code []byte, rows []dwarf.LineEntry, file string
 		if row.File == nil || row.File.Name != file {
 			line = 0
 		}
-		for at := row.Address; at+instructionBytes <= min(rows[i+1].Address, uint64(len(code))); at += instructionBytes {
+		for at := row.Address; at+sass.InstructionBytes <= min(rows[i+1].Address, uint64(len(code))); at += sass.InstructionBytes {
 			op := decode(code[at:])
 			if op.work == fuses && addsRegister(code[at:]) {
 				op.addendFrom = writtenAt[code[at+addendAt]]

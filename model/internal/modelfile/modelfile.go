@@ -12,13 +12,15 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/coarsen/coarsen/model/internal/baseline"
 	"github.com/coarsen/coarsen/model/internal/forest"
+	"github.com/coarsen/coarsen/model/internal/stage"
 )
 
 // Version is the format that Encode writes.
-const Version = 1
+const Version = 2
 
 const (
 	magic     = "coarsen model\n"
@@ -48,6 +50,39 @@ type Header struct {
 	Cascade *baseline.Cascade `json:"cascade,omitempty"`
 }
 
+// Trees is the rest of a model. Readable has a tree if the header has its rule.
+type Trees struct {
+	Static, Machine stage.Stage
+	Readable        forest.Forest
+}
+
+// layout is the header as it is stored. The first stage's gain has the trees that the others leave, and comes first.
+type layout struct {
+	Header
+	RiskTrees        int     `json:"risk_trees,omitempty"`
+	MachineGainTrees int     `json:"machine_gain_trees,omitempty"`
+	MachineRiskTrees int     `json:"machine_risk_trees,omitempty"`
+	CostShare        float64 `json:"cost_share,omitempty"`
+}
+
+// split deals the file's trees out, from the last.
+func (l *layout) split(all forest.Forest) (t Trees, ok bool) {
+	readable := 0
+	if l.Tree != nil {
+		readable = 1
+	}
+	parts := [...]*forest.Forest{&t.Readable, &t.Machine.Risk, &t.Machine.Gain, &t.Static.Risk}
+	for i, count := range [...]int{readable, l.MachineRiskTrees, l.MachineGainTrees, l.RiskTrees} {
+		if count < 0 || count > len(all) {
+			return Trees{}, false
+		} else if count > 0 {
+			all, *parts[i] = all[:len(all)-count], all[len(all)-count:]
+		}
+	}
+	t.Static.Gain, t.Static.CostShare, t.Machine.CostShare = all, l.CostShare, l.CostShare
+	return t, l.CostShare >= 0 && l.CostShare <= 1
+}
+
 // TreeRule says when the readable tree keeps the original.
 type TreeRule struct {
 	MinSpeedup  float64 `json:"min_speedup"`
@@ -55,15 +90,15 @@ type TreeRule struct {
 }
 
 // Encode gives the bytes of a model file.
-func Encode(header Header, trees forest.Forest) ([]byte, error) {
-	text, err := json.Marshal(header)
+func Encode(header Header, t Trees) ([]byte, error) {
+	text, err := json.Marshal(layout{header, len(t.Static.Risk), len(t.Machine.Gain), len(t.Machine.Risk), t.Static.CostShare})
 	if err != nil {
 		return nil, fmt.Errorf("encoding the model's header: %w", err)
 	}
 	le := binary.LittleEndian
 	data := le.AppendUint32([]byte(magic), Version)
 	data = append(le.AppendUint32(data, uint32(len(text))), text...)
-	for _, tree := range trees {
+	for _, tree := range slices.Concat(t.Static.Gain, t.Static.Risk, t.Machine.Gain, t.Machine.Risk, t.Readable) {
 		data = le.AppendUint32(data, uint32(len(tree)))
 		for _, node := range tree {
 			data = le.AppendUint64(data, math.Float64bits(node.Threshold))
@@ -75,27 +110,30 @@ func Encode(header Header, trees forest.Forest) ([]byte, error) {
 }
 
 // Decode reads a model file. Every walk of the trees that it returns ends, and stays within header.Features.
-func Decode(data []byte) (header Header, trees forest.Forest, err error) {
+func Decode(data []byte) (Header, Trees, error) {
+	var header layout
+	var trees forest.Forest
 	body, err := unwrap(data)
 	if err != nil {
-		return Header{}, nil, err
+		return Header{}, Trees{}, err
 	}
 	text, body, ok := cutCounted(body, 1)
 	if !ok || json.Unmarshal(text, &header) != nil {
-		return Header{}, nil, damaged("its header is unreadable")
+		return Header{}, Trees{}, damaged("its header is unreadable")
 	}
 	nodes := make([]forest.Node, len(body)/nodeBytes)
 	for len(body) > 0 {
 		var packed []byte
 		if packed, body, ok = cutCounted(body, nodeBytes); !ok || !decodeTree(nodes[:len(packed)/nodeBytes], packed, len(header.Features)) {
-			return Header{}, nil, damaged(fmt.Sprintf("tree %d is malformed", len(trees)))
+			return Header{}, Trees{}, damaged(fmt.Sprintf("tree %d is malformed", len(trees)))
 		}
 		trees, nodes = append(trees, nodes[:len(packed)/nodeBytes]), nodes[len(packed)/nodeBytes:]
 	}
-	if header.Tree != nil && len(trees) == 0 {
-		return Header{}, nil, damaged("its readable tree is missing")
+	parts, ok := header.split(trees)
+	if !ok {
+		return Header{}, Trees{}, damaged("its header does not fit its trees")
 	}
-	return header, trees, nil
+	return header.Header, parts, nil
 }
 
 // unwrap checks the magic, the version and the checksum, and returns what lies between them.

@@ -91,3 +91,15 @@ KERNEL split(Array out) {
   unsigned width = out.shape[1], row = index() >> __popc(width - 1), column = index() & (width - 1);
   *(float*)(out.data + row * out.strides[0] + column * out.strides[1]) = 0;
 }
+
+KERNEL stepped(float* out, const float* in, int step, long long bytes, int n) {
+  if (index() < n) out[index() * step] = *(const float*)((const char*)in + index() * bytes);
+}
+
+KERNEL square(float* out, const float* in, int rows, int columns) {
+  if (index() >= rows) return;
+  float sum = 0;
+#pragma unroll 1
+  for (int k = 0; k < columns; k++) sum += in[index() * columns + k];
+  out[index()] = sum;
+}
