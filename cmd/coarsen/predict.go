@@ -24,7 +24,7 @@ func predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "predict FILE",
 		Short:   "Rank the configs of a kernel, and say why",
-		Long:    "Predict ranks the configs of a kernel by predicted speedup, and says which one apply would use and why.\n\n" + inputHelp,
+		Long:    "Predict ranks the configs of a kernel by predicted speedup, gives the risk that each is slower, and says which one apply would use and why.\n\n" + inputHelp,
 		Example: "  coarsen predict matmul.ptx --grid 128,128 --block 16,16\n  coarsen predict matmul.yaml --size large --gpu h200 --top 0 --json",
 		Args:    oneFile,
 		RunE:    action(f.run),

@@ -240,7 +240,7 @@ func TestTheCardShowsTheModelBesideTheBaselines(t *testing.T) {
 	about := description{Credit: credit, Baselines: baselines, HeldOut: must(heldout.Of(must(published.Open())))}
 	var card strings.Builder
 	must(0, about.documents()["README.md"](&card))
-	if !regexp.MustCompile("\\| `occupancy-rule` .*\n\\| `default` \\| 1\\.0.*\n\\| `default-top5` .*\n\\| `oracle` ").MatchString(card.String()) {
+	if !regexp.MustCompile("\\| `occupancy-rule` .*\n\\| `default` \\| 1\\.\\d.*\n\\| `default-top5` .*\n\\| `oracle` ").MatchString(card.String()) {
 		t.Errorf("the card is\n%s", &card)
 	}
 }

@@ -120,10 +120,11 @@ func workloadTable(d *datasets.Dataset, ids datasets.WorkloadIDs, folds map[stri
 		integer("shared_bytes", "bytes", "Dynamic shared memory for each block", func(w workload) uint32 { return w.Launch.SharedBytes }),
 		flag("cooperative", "The launch is cooperative", func(w workload) bool { return w.Launch.Cooperative }),
 		flag("independent_launches", "The grids that the kernel launches may run in any order", func(w workload) bool { return w.Launch.IndependentLaunches }),
-		text("scalars", "A JSON list of the arguments that are numbers: `index`, `name`, and little-endian `bytes` in hexadecimal", func(w workload) string {
+		text("scalars", "A JSON list of the arguments: `index`, `name`, and little-endian `bytes` in hexadecimal. Addresses are made up", func(w workload) string {
 			list, _ := json.Marshal(append([]datasets.Scalar{}, w.Scalars...)) // strings and integers always encode
 			return string(list)
 		}),
+		flag("warm", "L2 was not flushed, so each launch found there what the one before had left", func(w workload) bool { return w.Warm }),
 	)...)
 }
 
