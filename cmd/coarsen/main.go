@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,9 @@ func main() {
 	toolchain.ServeAssembler()
 	collect.ServeWorker()
 	postponeFirstCollection()
+	if filepath.Base(os.Args[0]) == string(toolchain.Nvcc) { // a link, for builds that take only a path
+		os.Args = slices.Insert(os.Args, 1, string(toolchain.Nvcc))
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	os.Exit(execute(ctx, rootCommand(), os.Stderr))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -12,6 +14,7 @@ import (
 	"github.com/coarsen/coarsen/cmd/coarsen/internal/settings"
 	"github.com/coarsen/coarsen/internal/runtime/standin"
 	"github.com/coarsen/coarsen/internal/text/onoff"
+	"github.com/coarsen/coarsen/model"
 )
 
 // buildSettings are flags that only the settings can set, since every argument is nvcc's.
@@ -44,8 +47,19 @@ func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
 	return standin.Options{
 		GPU: s.gpu.value, Policy: policy,
 		Include: s.include.value, Exclude: s.exclude.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
-		IndependentLaunches: s.independent.value,
+		IndependentLaunches: s.independent.value, Inputs: s.inputs(cmd),
 	}, err
+}
+
+func (s *buildSettings) inputs(cmd *cobra.Command) standin.Inputs {
+	in := standin.Inputs{Files: append(filepath.SplitList(s.tuned.text), s.launches.text, settings.File, s.model)}
+	for _, kind := range model.Kinds() {
+		if path, ok := strings.CutSuffix(s.model, ":"+string(kind)); ok {
+			in.Files = append(in.Files, path)
+		}
+	}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { in.Settings = append(in.Settings, f.Name+"="+f.Value.String()) })
+	return in
 }
 
 func nvccCommand() *cobra.Command {
@@ -67,6 +81,8 @@ While building (these are also keys of ` + settings.File + `):
   COARSEN_INDEPENDENT_LAUNCHES=1  the grids that kernels launch may run in any order
   COARSEN_EMBED_PTX=1             let the program record workloads
   COARSEN_LOG=1                   say what each kernel got, and why
+and only as a variable:
+  COARSEN_LAUNCHER=ccache         a command to run nvcc with
 
 While the program runs:
   COARSEN_DISABLE=1               launch only the originals

@@ -43,6 +43,9 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 			switch name {
 			case "fake":
 				return fake != "", nil
+			case "ccache":
+				_, err := exec.LookPath("ccache")
+				return err == nil || os.Getenv("CI") == "true", nil
 			case "listed":
 				return cuda.List().Model != "", nil
 			}

@@ -19,7 +19,12 @@ import (
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"coarsen": main}) }
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "nvcc" { // a script's link to coarsen
+		main()
+	}
+	testscript.Main(m, map[string]func(){"coarsen": main})
+}
 
 // fixtureModel has two splits: it likes any coarsening, and dislikes a low occupancy. It was trained on nothing.
 const fixtureModel = "../../model/testdata/v1.model"

@@ -34,6 +34,7 @@ type Options struct {
 	EmbedPTX bool
 	// Log asks for a report on each kernel.
 	Log bool
+	Inputs
 }
 
 // unit is the PTX of one CUDA file for one architecture.

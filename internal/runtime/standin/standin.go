@@ -45,25 +45,23 @@ const ciccScript = `#!/bin/sh
 
 // Nvcc is one command line of nvcc.
 type Nvcc struct {
+	// launchers is a command that takes nvcc and its arguments.
+	launchers      []string
 	path           string
 	args           []string
 	stdout, stderr io.Writer
 }
 
-// New finds the nvcc that the user would have run. The first argument may be its path, as from a compiler launcher.
+// New finds the nvcc that the user would have run. The first arguments may be its path, as from a compiler launcher, and further launchers before that.
 func New(args []string, stdout, stderr io.Writer) (*Nvcc, error) {
 	if os.Getenv(activeVariable) != "" {
 		return nil, fault.Inputf("nvcc leads back to coarsen: set %s to the path of the real one", toolchain.Nvcc.Variable())
 	}
-	name := "nvcc"
-	if len(args) > 0 && filepath.Base(args[0]) == name {
-		name, args = args[0], args[1:]
+	if keysCcache(args) {
+		return nil, errors.New("ccache cannot see coarsen's settings, so it must run behind coarsen: set " + launcherVariable + "=ccache")
 	}
-	path, err := exec.LookPath(name)
-	if name == "nvcc" && (err != nil || os.Getenv(toolchain.Nvcc.Variable()) != "") {
-		path, err = toolchain.Find(toolchain.Nvcc)
-	}
-	return &Nvcc{path, args, stdout, stderr}, fault.Input(err)
+	launchers, path, args, err := splitCommand(args)
+	return &Nvcc{launchers, path, args, stdout, stderr}, fault.Input(err)
 }
 
 // Plain runs nvcc and nothing else, and returns its exit status.
@@ -78,14 +76,24 @@ func (n *Nvcc) Build(ctx context.Context, options Options) (int, error) {
 		return n.Plain(ctx)
 	}
 	var listing bytes.Buffer
-	if status, err := n.run(ctx, []string{"--dryrun"}, nil, io.Discard, &listing); err != nil || status != 0 {
+	direct := *n
+	direct.launchers = nil
+	if status, err := direct.run(ctx, []string{"--dryrun"}, nil, io.Discard, &listing); err != nil || status != 0 {
 		return n.Plain(ctx)
 	}
 	steps := readSteps(listing.String())
 	if len(steps.objects) == 0 && !steps.links {
 		return n.Plain(ctx)
 	}
-	status, failure := n.withVariants(ctx, steps)
+	// If this build has no variants, a change to the inputs may still give the next one some.
+	defer func() {
+		for _, path := range steps.dependencies {
+			if err := options.addToDependencies(path); err != nil {
+				Warn(n.stderr, err)
+			}
+		}
+	}()
+	status, failure := n.withVariants(ctx, steps, options)
 	if failure == nil || ctx.Err() != nil {
 		if steps.links && ctx.Err() == nil {
 			// An output that cannot be read back, such as /dev/null, does not fail a build.
@@ -103,7 +111,7 @@ func (n *Nvcc) Build(ctx context.Context, options Options) (int, error) {
 // Warn tells of a failure that the build goes on after.
 func Warn(w io.Writer, err error) { _, _ = fmt.Fprintln(w, "coarsen: warning:", err) }
 
-func (n *Nvcc) withVariants(ctx context.Context, steps steps) (status int, err error) {
+func (n *Nvcc) withVariants(ctx context.Context, steps steps, options Options) (status int, err error) {
 	folder, err := os.MkdirTemp("", "coarsen-")
 	if err != nil {
 		return 0, err
@@ -114,6 +122,11 @@ func (n *Nvcc) withVariants(ctx context.Context, steps steps) (status int, err e
 		if flags, env, err = replaceCicc(folder, steps); err != nil {
 			return 0, err
 		}
+		key, err := options.forCcache(folder)
+		if err != nil {
+			return 0, err
+		}
+		env = append(env, key)
 	}
 	if steps.links {
 		object, err := RuntimeObject(ctx, steps.hostCompiler)
@@ -141,7 +154,8 @@ func (n *Nvcc) withVariants(ctx context.Context, steps steps) (status int, err e
 	}
 	_, _ = stdout.WriteTo(n.stdout) // a closed output does not fail a build
 	_, _ = stderr.WriteTo(n.stderr)
-	if tables, _ := os.ReadDir(filepath.Join(folder, tablesFolder)); len(tables) > 0 && !steps.links {
+	// Objects that came from a cache have tables too, though none was written here.
+	if !steps.links && slices.ContainsFunc(steps.objects, hasTables) {
 		if err := addRuntime(ctx, folder, steps); err != nil {
 			Warn(n.stderr, fmt.Errorf("the variants are used only if coarsen links this object: %w", err))
 		}
@@ -174,7 +188,8 @@ func replaceCicc(folder string, steps steps) (flags, env []string, err error) {
 }
 
 func (n *Nvcc) run(ctx context.Context, flags, env []string, stdout, stderr io.Writer) (int, error) {
-	command := exec.CommandContext(ctx, n.path, slices.Concat(flags, n.args)...)
+	words := slices.Concat(n.launchers, []string{n.path}, flags, n.args)
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Env = slices.Concat(os.Environ(), env, []string{activeVariable + "=1"})
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +15,8 @@ type steps struct {
 	profile map[string]string
 	// objects are compiled from CUDA files, and may be temporary.
 	objects []string
+	// dependencies are the files of rules for make that it writes.
+	dependencies []string
 	// targets lists the PTX architectures as nvcc does: "800,900".
 	targets      string
 	assemblies   assemblies
@@ -48,6 +51,9 @@ func readSteps(listing string) steps {
 				s.profile[m[1]] = m[2]
 			}
 			continue
+		}
+		if path, ok := strings.CutPrefix(step, "-- Filter Dependencies -- > "); ok && !slices.Contains(s.dependencies, path) {
+			s.dependencies = append(s.dependencies, path)
 		}
 		switch m := compiling.FindStringSubmatch(step); {
 		case m != nil && strings.Contains(step, " -c "):

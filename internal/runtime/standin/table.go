@@ -14,10 +14,11 @@ import (
 )
 
 // table returns C++ that fills in the structs of runtime/table.h. It is a system header, so it draws no warnings.
+// It has a name of its own, which keeps its temporary folder out of debugging information.
 func (u *unit) table() []byte {
 	structs, _ := runtimeSources.ReadFile("runtime/table.h") // it is embedded
 	target := u.module.Target.SM
-	text := fmt.Appendf(nil, "#pragma GCC system_header\n#ifndef COARSEN_SECTION\n%s#endif\nnamespace coarsen_sm_%d {\n", structs, target)
+	text := fmt.Appendf(nil, "#line 1 \"coarsen_table.h\"\n#pragma GCC system_header\n#ifndef COARSEN_SECTION\n%s#endif\nnamespace coarsen_sm_%d {\n", structs, target)
 	var rows, names strings.Builder
 	for i, k := range u.kernels {
 		text = fmt.Appendf(text, "static const coarsen_parameter parameters_%d[] = {%s{}};\n", i, k.parameterRows())

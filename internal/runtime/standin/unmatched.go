@@ -84,9 +84,12 @@ func librariesOf(link string) (libraries []string) {
 	return slices.DeleteFunc(libraries, func(path string) bool { return !hasTables(path) })
 }
 
-// hasTables spares the reading of CUDA's own libraries, which are very large.
-func hasTables(library string) bool {
-	file, err := elf.Open(library)
+// hasTables reports whether an object or a library has kernels that coarsen compiled. It reads little, as CUDA's own libraries are very large.
+func hasTables(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := elf.Open(path)
 	if err != nil {
 		return false
 	}
