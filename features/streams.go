@@ -91,7 +91,7 @@ func findStreams(plan *transform.Plan, t *trace.Trace, controls []control) []str
 		if p.kind == localAccess || runs.Warp == 0 {
 			continue
 		}
-		p.inRegister = plan.Sparing(int(a.Instr.Line)).InRegister
+		p.inRegister = plan.Sparing(a.Instr.Line).InRegister
 		p.onData = controls[a.Block].onData()
 		at, ok := index[p]
 		if !ok {

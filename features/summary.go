@@ -100,7 +100,7 @@ func summarise(plan *transform.Plan, t *trace.Trace) *summary {
 			k := kindOf(in)
 			count(k, g.Of(in))
 			plain.extend(in, k, transform.Sparing{})
-			spared.extend(in, k, plan.Sparing(int(in.Line)))
+			spared.extend(in, k, plan.Sparing(in.Line))
 			if (k == globalLoad || k == sharedAccess) && in.HasResult() {
 				loaded[g.Of(in)&ids] += math.Floor(float64(in.AccessBytes()+3) / 4)
 			}

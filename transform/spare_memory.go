@@ -47,7 +47,7 @@ func spareMemory(u *unit) bool {
 	u.spared = map[int]Sparing{}
 	for _, v := range s.versions {
 		for _, a := range v.accesses {
-			u.spared[int(a.Line)] = Sparing{InRegister: v.locationOf[a.Instruction] != nil, Together: max(v.together, 1)}
+			u.spared[a.Line] = Sparing{InRegister: v.locationOf[a.Instruction] != nil, Together: max(v.together, 1)}
 		}
 		v.setApart(f)
 	}

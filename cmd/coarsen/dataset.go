@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -115,6 +115,9 @@ In an exported folder it also checks every file against SHA256SUMS.`,
 	return cmd
 }
 
+// mergeGarbagePercent is low because a merge holds its records twice, and the usual 100 would double that again.
+const mergeGarbagePercent = 15
+
 func datasetMergeCommand() *cobra.Command {
 	var destination string
 	var asJSON bool
@@ -133,6 +136,7 @@ func datasetMergeCommand() *cobra.Command {
 			if tuned.HasSuffix(path) {
 				return fault.Inputf("%s is a name for tuning results, whose trials a merge does not keep: end it in .parquet", destination)
 			}
+			defer debug.SetGCPercent(debug.SetGCPercent(mergeGarbagePercent))
 			d, err := openDatasets(args)
 			if err == nil {
 				d, err = d.Anonymous()
@@ -140,7 +144,6 @@ func datasetMergeCommand() *cobra.Command {
 			if err = cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
-			runtime.GC() // otherwise the heap may grow to twice what the inputs and their union took together
 			if err := d.Supersede(path); err != nil {
 				return err
 			}

@@ -44,8 +44,12 @@ func main() {
 // postponeFirstCollection lets the heap reach 32 MiB before garbage is first collected, and not 4 MiB.
 // A typical apply ends before that, and so saves about a fifth of its time. A larger job then goes on as usual.
 func postponeFirstCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	const postponed = 800
+	runtime.AddCleanup(new(*byte), func(usual int) {
+		if now := debug.SetGCPercent(usual); now != postponed { // the command has set its own
+			debug.SetGCPercent(now)
+		}
+	}, debug.SetGCPercent(postponed))
 }
 
 func rootCommand() *cobra.Command {

@@ -54,9 +54,9 @@ func TestACloneInstallsAndReleases(t *testing.T) {
 			t.Errorf("%s lacks %q", file, want)
 		}
 	}
-	must(0, os.WriteFile(in("CMakeLists.txt"), []byte("cmake_minimum_required(VERSION 3.18)\nproject(p C)\nmessage(\"${CMAKE_CUDA_COMPILER_LAUNCHER}\")\n"), 0o666))
+	must(0, os.WriteFile(in("CMakeLists.txt"), []byte("cmake_minimum_required(VERSION 3.18)\nproject(p C)\nmessage(\"${COARSEN_EXECUTABLE}\")\n"), 0o666))
 	path := "-DCMAKE_IGNORE_PATH=" + filepath.Dir(must(exec.LookPath("coarsen"))) // that one is this test
-	if printed := run(top, 0, cmake, "-B", "build", path, "-DCMAKE_PROJECT_INCLUDE="+in(name, "share/coarsen/Coarsen.cmake")); !strings.Contains(printed, in(name, "bin/coarsen")+";nvcc") {
+	if printed := run(top, 0, cmake, "-B", "build", path, "-DCMAKE_PROJECT_INCLUDE="+in(name, "share/coarsen/Coarsen.cmake")); !strings.Contains(printed, in(name, "bin/coarsen")) {
 		t.Errorf("the CMake module did not find the binary beside it:\n%s", printed)
 	}
 

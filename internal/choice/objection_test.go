@@ -1,6 +1,7 @@
 package choice
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,8 +35,12 @@ func TestTheModelSeesTheKernelAsWritten(t *testing.T) {
 	testenv.Ptxas(t)
 	k := kernel(loose)
 	pinned, blind := decide(t, k, Policy{}, For(k, 90), request(large)), decide(t, k, Policy{Inexact: true}, FrontEnd{}, request(large))
-	if pinned.Chosen.Config == transform.Original || pinned.Chosen != blind.Chosen || pinned.Variant.PTX == blind.Variant.PTX {
+	if pinned.Chosen.Config == transform.Original || pinned.Chosen.Config != blind.Chosen.Config || pinned.Variant.PTX == blind.Variant.PTX {
 		t.Errorf("chose %v with pinning and %v without", pinned.Chosen, blind.Chosen)
+	}
+	// Only the best are assembled, and revised.
+	if half := len(blind.Candidates) / 2; !slices.Equal(pinned.Candidates[half:], blind.Candidates[half:]) {
+		t.Errorf("the forecasts are %v with pinning and %v without", pinned.Candidates, blind.Candidates)
 	}
 }
 

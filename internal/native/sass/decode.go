@@ -3,7 +3,11 @@ package sass
 import "encoding/binary"
 
 // From FirstWide on an instruction has InstructionBytes, and its opcode is in the OpcodeBits of the first two.
-const FirstWide, InstructionBytes, OpcodeBits = 70, 16, 0x1ff
+const (
+	FirstWide        = 70
+	InstructionBytes = 16
+	OpcodeBits       = 0x1ff
+)
 
 type kind uint8
 
