@@ -3,7 +3,9 @@ package process
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -18,6 +20,11 @@ type Cost struct {
 
 // Measure runs a command once. If it fails, the error holds what it printed.
 func Measure(program string, args ...string) (Cost, error) {
+	// A child inherits this process's peak, which writing 5 here lowers to what is resident now.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		return Cost{}, err
+	}
 	command := exec.Command(program, args...)
 	began := time.Now()
 	printed, err := command.CombinedOutput()
