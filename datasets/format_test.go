@@ -61,12 +61,18 @@ func addUnlisted(t *testing.T, to sink) {
 	must(t, errors.Join(to.AddDevice(unlisted), to.Add(m)))
 }
 
+// sameAsStored checks both forms of a version's stored sample.
+func sameAsStored(t *testing.T, version string, want *datasets.Dataset) {
+	t.Helper()
+	for _, name := range []string{"sample.journal", "sample.parquet"} {
+		sameRecords(t, open(t, filepath.Join("testdata", version, name)), want)
+	}
+}
+
 func TestStoredVersion2Opens(t *testing.T) {
 	want := sample(t)
 	addUnlisted(t, want)
-	for _, name := range []string{"sample.journal", "sample.parquet"} {
-		sameRecords(t, open(t, filepath.Join("testdata", "v2", name)), want)
-	}
+	sameAsStored(t, "v2", want)
 }
 
 func TestFiguresRaiseTheVersionOfAnOlderFile(t *testing.T) {
@@ -108,9 +114,7 @@ func addOutlined(t *testing.T, to sink) {
 func TestVersion3(t *testing.T) {
 	want := sample(t)
 	addOutlined(t, want)
-	for _, name := range []string{"sample.journal", "sample.parquet"} {
-		sameRecords(t, open(t, filepath.Join("testdata", "v3", name)), want)
-	}
+	sameAsStored(t, "v3", want)
 	journal, err := os.ReadFile("testdata/v1/sample.journal")
 	must(t, err)
 	path := write(t, journal)

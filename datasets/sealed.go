@@ -6,7 +6,7 @@ import "slices"
 var sealed = []string{
 	"activation", "convolution", "database", "dynamic_programming", "fem_operator", "graph_analytics", "hashing",
 	"histogram", "matmul", "optimiser", "ray_tracing", "resample", "search", "spmm", "stencil",
-	// These are a quarter of the families that are not yet in the published dataset.
+	// These are a quarter of the families that came after the first release.
 	"array_expression", "audio_coding", "board_games", "econometrics", "hydrology", "radiative_transfer", "tensor_tiles",
 }
 
