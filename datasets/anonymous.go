@@ -11,7 +11,7 @@ import (
 // Anonymous returns the records with no folder in any path, and no measurement twice. A kernel whose code spelt
 // a path gets the hash of its new code, and so do its variants. Tuning runs are left out.
 func (d *Dataset) Anonymous() (*Dataset, error) {
-	clean, changed := &Dataset{Measurements: make([]Measurement, 0, len(d.Measurements))}, map[string]*changedKernel{}
+	clean, changed := &Dataset{}, map[string]*changedKernel{}
 	// Two kernels may differ only in their paths, and then the last is kept.
 	for k := range sorted(d.Kernels, compareKernels) {
 		now := *k
@@ -41,6 +41,11 @@ func (d *Dataset) Anonymous() (*Dataset, error) {
 			return nil, err
 		}
 	}
+	if len(changed) == 0 && d.isClean() {
+		clean.Measurements = slices.Clip(d.Measurements)
+		return clean, nil
+	}
+	clean.Measurements = slices.Grow(clean.Measurements, len(d.Measurements))
 	for _, m := range d.Measurements {
 		if k := changed[m.Kernel]; k != nil {
 			w, _ := d.Workload(m.Kernel, m.Workload)
@@ -53,6 +58,16 @@ func (d *Dataset) Anonymous() (*Dataset, error) {
 	}
 	clean.dropDuplicates()
 	return clean, nil
+}
+
+// isClean reports whether the measurements are in order, each once and with no folder, so that they need no copy.
+func (d *Dataset) isClean() bool {
+	for i := range d.Measurements {
+		if m := &d.Measurements[i]; i > 0 && compareMeasurements(&d.Measurements[i-1], m) >= 0 || m.Detail != anonymousDetail(m.Detail) {
+			return false
+		}
+	}
+	return true
 }
 
 type changedKernel struct {

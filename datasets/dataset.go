@@ -23,6 +23,8 @@ type Dataset struct {
 	deviceAt   map[string]int
 	texts      map[string]string
 	runs       []TuningRun
+	// skips, if not nil, tells the measurements that Add passes over.
+	skips func(Measurement) bool
 }
 
 type workloadKey struct{ kernel, hash string }
@@ -83,7 +85,7 @@ func (d *Dataset) Add(m Measurement) error {
 	if !ok {
 		return fmt.Errorf("config %q names the device %q, which is not in the dataset", m.Config, m.Device)
 	}
-	if err := m.validate(device); err != nil {
+	if err := m.validate(device); err != nil || d.skips != nil && d.skips(m) {
 		return err
 	}
 	for _, text := range []*string{&m.Kernel, &m.Workload, &m.Device, &m.Config, &m.Variant, &m.Detail, (*string)(&m.Status)} {

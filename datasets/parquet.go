@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -105,24 +104,34 @@ func checkSeal(content []byte) error {
 	return nil
 }
 
-// readParquet fills an empty dataset from a Parquet file.
-func (d *Dataset) readParquet(r io.ReaderAt, size int64) error {
+func openParquet(r io.ReaderAt, size int64) (*parquet.File, error) {
 	if size > maxParquetBytes {
-		return fmt.Errorf("%w: it is over the limit of %d MiB", ErrNotDataset, maxParquetBytes>>20)
+		return nil, fmt.Errorf("%w: it is over the limit of %d MiB", ErrNotDataset, maxParquetBytes>>20)
 	}
 	content := make([]byte, size)
 	if _, err := io.ReadFull(io.NewSectionReader(r, 0, size), content); err != nil {
-		return fmt.Errorf("reading: %w", err)
+		return nil, fmt.Errorf("reading: %w", err)
 	}
 	if err := checkSeal(content); err != nil {
-		return err
+		return nil, err
 	}
 	file, err := parquet.OpenFile(bytes.NewReader(content), size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err == nil {
-		d.Measurements = slices.Grow(d.Measurements, int(max(0, min(file.NumRows(), size))))
-		err = d.addRows(parquet.NewGenericReader[row](file))
-	}
 	if err != nil {
+		return nil, damagedParquet(err)
+	}
+	return file, nil
+}
+
+// rowsOf does not trust the file's own count further than its size.
+func rowsOf(file *parquet.File) int { return int(max(0, min(file.NumRows(), file.Size()))) }
+
+// readParquet fills an empty dataset from a Parquet file.
+func (d *Dataset) readParquet(r io.ReaderAt, size int64) error {
+	file, err := openParquet(r, size)
+	if err != nil {
+		return err
+	}
+	if err := d.addRows(parquet.NewGenericReader[row](file)); err != nil {
 		return damagedParquet(err)
 	}
 	return nil

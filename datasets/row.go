@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"unicode/utf8"
@@ -173,10 +174,13 @@ func compareMeasurements(a, b *Measurement) int {
 	if order := compareKeys(&a.Key, &b.Key); order != 0 {
 		return order
 	}
-	return cmp.Or(
+	order := cmp.Or(
 		cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Status, b.Status), cmp.Compare(a.Detail, b.Detail),
 		cmp.Compare(a.Time, b.Time), cmp.Compare(a.Spread, b.Spread), cmp.Compare(a.Repeats, b.Repeats),
 		cmp.Compare(a.OriginalTime, b.OriginalTime), cmp.Compare(a.Registers, b.Registers), cmp.Compare(a.SpillBytes, b.SpillBytes),
-		cmp.Compare(a.Code.Straight.Instructions, b.Code.Straight.Instructions),
 	)
+	if order != 0 || a.Code == b.Code {
+		return order
+	}
+	return cmp.Compare(fmt.Sprint(a.Code), fmt.Sprint(b.Code))
 }

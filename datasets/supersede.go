@@ -17,17 +17,23 @@ func (d *Dataset) Supersede(path string) error {
 		return fault.Inputf("%s: %w", path, err)
 	}
 	defer release()
-	switch old, err := openFile(path); {
+	own := slices.Collect(sorted(d.Measurements, compareMeasurements))
+	has := func(m Measurement) bool {
+		_, found := slices.BinarySearchFunc(own, &m, compareMeasurements)
+		return found
+	}
+	old := &Dataset{skips: has}
+	switch err := old.readFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return fmt.Errorf("writing %s would overwrite a file that cannot be kept, so name another: %w", path, err)
 	case len(old.runs) > 0:
 		return fault.Inputf("writing %s would overwrite tuning results, whose trials Parquet does not keep: name another file", path)
-	case d.lacks(old) > 0:
+	case d.lacks(old, has) > 0:
 		if old, err = old.Anonymous(); err != nil {
 			return err
 		}
-		if lost := d.lacks(old); lost > 0 {
+		if lost := d.lacks(old, has); lost > 0 {
 			return fault.Inputf("writing %s would overwrite a dataset, and lose %d of its records: give it as an input too, or name another file", path, lost)
 		}
 	}
@@ -35,10 +41,9 @@ func (d *Dataset) Supersede(path string) error {
 }
 
 // lacks counts the measurements and workloads of another dataset that d does not have.
-func (d *Dataset) lacks(other *Dataset) (count int) {
-	own := slices.Collect(sorted(d.Measurements, compareMeasurements))
-	for i := range other.Measurements {
-		if _, found := slices.BinarySearchFunc(own, &other.Measurements[i], compareMeasurements); !found {
+func (d *Dataset) lacks(other *Dataset, has func(Measurement) bool) (count int) {
+	for _, m := range other.Measurements {
+		if !has(m) {
 			count++
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 )
 
@@ -24,9 +23,11 @@ func (d Device) version() int {
 // version is the oldest that holds the records.
 func (d *Dataset) version() int {
 	version := 1
-	if slices.ContainsFunc(d.Workloads, func(w Workload) bool { return w.Warm }) ||
-		slices.ContainsFunc(d.Measurements, func(m Measurement) bool { return m.Code != Code{} }) {
-		version = 3
+	for _, w := range d.Workloads {
+		version = max(version, entry{row: row{Workload: newWorkloadRow(w)}}.version())
+	}
+	for i := range d.Measurements {
+		version = max(version, entry{row: row{Measurement: &d.Measurements[i]}}.version())
 	}
 	for _, device := range d.Devices {
 		version = max(version, device.version())

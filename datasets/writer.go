@@ -62,7 +62,9 @@ func readLocked(file *os.File) (d *Dataset, journalLength int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	return read(file, info.Size())
+	d = &Dataset{}
+	length, err := d.read(file, info.Size())
+	return d, length, err
 }
 
 // AddKernel records k, unless it is there already.

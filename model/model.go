@@ -72,16 +72,16 @@ func (m *Model) Decide(gpu string, vectors [][]float64) Decision {
 	return d
 }
 
-// ReadsMachineCode reports whether Revise does more than weigh spills.
+// ReadsMachineCode reports whether Revise does more than take off the cost of a spill.
 func (m *Model) ReadsMachineCode() bool { return m.kind == Forest && len(m.machine.Gain) > 0 }
 
-// Revise returns a candidate's forecast once it is assembled. machine is its features.Extractor.MachineVector, or nil.
-// It leaves out the SpillCost.
-func (m *Model) Revise(d Decision, candidate int, machine []float64) Forecast {
+// Revise returns a candidate's forecast once it is assembled. machine is its features.Extractor.MachineVector, or nil,
+// and spillCost its SpillCost.
+func (m *Model) Revise(d Decision, candidate int, machine []float64, spillCost float64) Forecast {
 	if !m.ReadsMachineCode() {
-		return d.Forecasts[candidate]
+		machine = nil
 	}
-	return m.machine.Revise(d.Forecasts[candidate], d.vectors[candidate], machine)
+	return m.machine.Revise(d.Forecasts[candidate], d.vectors[candidate], machine, spillCost)
 }
 
 // Contribution is one feature's part in a score.

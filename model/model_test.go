@@ -88,13 +88,13 @@ func TestStoredVersion2Loads(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := m.Decide("test fixture", [][]float64{vectorOf(map[string]float64{"copies": 2, "estimated_speedup": math.E * math.E})})
-	if want := (Forecast{Gain: 1.5, Risk: 0.5}); d.Chosen != 0 || d.Forecasts[0] != want || m.Revise(d, 0, nil) != want || !m.ReadsMachineCode() {
+	if want := (Forecast{Gain: 1.5, Risk: 0.5}); d.Chosen != 0 || d.Forecasts[0] != want || m.Revise(d, 0, nil, 0) != want || !m.ReadsMachineCode() {
 		t.Errorf("got %+v, want %+v", d, want)
 	}
 	machine := make([]float64, len(features.MachineNames()))
 	machine[slices.Index(features.MachineNames(), "machine_speedup")] = 1
 	machine[slices.Index(features.MachineNames(), "machine_registers")] = 64
-	if got := m.Revise(d, 0, machine); got != (Forecast{Gain: 0.75, Risk: 0.75}) {
+	if got := m.Revise(d, 0, machine, 0.25); got != (Forecast{Gain: 0.5, Risk: 0.75}) {
 		t.Errorf("revised to %+v, want halfway to no gain and certain harm", got)
 	}
 	if got := m.Explain(d.vectors[0]); len(got) != 2 || got[0].Feature != "estimated_speedup" || got[0].LogSpeedup != 1 || got[1].LogSpeedup != 0.25 {

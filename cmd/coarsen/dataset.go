@@ -115,8 +115,8 @@ In an exported folder it also checks every file against SHA256SUMS.`,
 	return cmd
 }
 
-// mergeGarbagePercent is low because a merge holds its records twice, and the usual 100 would double that again.
-const mergeGarbagePercent = 15
+// mergeGarbagePercent is low because a merge's memory is nearly all records, which stay. The usual 100 would double it.
+const mergeGarbagePercent = 25
 
 func datasetMergeCommand() *cobra.Command {
 	var destination string

@@ -115,7 +115,5 @@ func (r Ranking) revise(i int, f *finding) (revised model.Forecast, fromMachine 
 	if r.model.ReadsMachineCode() && f.machine.Known() && f.author.Known() {
 		machine, _ = r.extractor.MachineVector(r.Configs[i], f.machine, f.author) // it has a vector, so this cannot fail
 	}
-	revised = r.model.Revise(r.Decision, i, machine)
-	revised.Gain -= f.spillCost()
-	return revised, machine != nil
+	return r.model.Revise(r.Decision, i, machine, f.spillCost()), machine != nil
 }

@@ -81,9 +81,7 @@ func (s *stages) score(p *problem) scored {
 	result := scored{problem: p, forecasts: s.static.Forecast(p.vectors())}
 	for i, first := range result.forecasts {
 		c := &p.choices[i]
-		revised := s.machine.Revise(first, c.vector, c.machine)
-		revised.Gain -= c.spillCost
-		result.revised = append(result.revised, revised)
+		result.revised = append(result.revised, s.machine.Revise(first, c.vector, c.machine, c.spillCost))
 	}
 	return result
 }

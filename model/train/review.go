@@ -74,9 +74,7 @@ func (b *Benchmark) ReviewModel(m *model.Model) *Review {
 		choose: func(p *problem) result {
 			d := m.Decide(p.gpu, p.vectors())
 			return settle(p, d, func(i int) model.Forecast {
-				revised := m.Revise(d, i, p.choices[i].machine)
-				revised.Gain -= p.choices[i].spillCost
-				return revised
+				return m.Revise(d, i, p.choices[i].machine, p.choices[i].spillCost)
 			})
 		},
 		credit: func(_ *problem, vector []float64) []float64 {

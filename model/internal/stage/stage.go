@@ -82,10 +82,10 @@ func (s Stage) Attribute(vector []float64) []float64 {
 
 // Revise returns the forecast of a variant that has been assembled, given that of the first stage. The two stages
 // count alike: the outline of machine code can mislead, and only the first learns from profiles.
-func (s Stage) Revise(first Forecast, vector, machine []float64) Forecast {
+func (s Stage) Revise(first Forecast, vector, machine []float64, spillCost float64) Forecast {
 	if len(s.Gain) == 0 || machine == nil {
-		return first
+		return Forecast{first.Gain - spillCost, first.Risk}
 	}
 	second := s.Forecast([][]float64{slices.Concat(vector, machine)})[0]
-	return Forecast{(first.Gain + second.Gain) / 2, (first.Risk + second.Risk) / 2}
+	return Forecast{(first.Gain+second.Gain)/2 - spillCost, (first.Risk + second.Risk) / 2}
 }
