@@ -55,6 +55,8 @@ const (
 	RuledOut
 	Tuned
 	Recorded
+	// TooMuchWork is for a launch whose favourites do not fit the limit that a build has on its time.
+	TooMuchWork
 )
 
 // String gives the verdict in words.
@@ -86,6 +88,8 @@ func (v Verdict) String() string {
 		return "tuning measured it to be the fastest"
 	case Recorded:
 		return "the launch record says so"
+	case TooMuchWork:
+		return "its variants would take too long to build, which COARSEN_EFFORT can allow"
 	}
 	return "unknown verdict"
 }
