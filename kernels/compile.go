@@ -38,13 +38,15 @@ type CompileOptions struct {
 	Standard string
 	// FastMath trades accuracy for speed, and LineInfo keeps source lines in the PTX.
 	FastMath, LineInfo bool
+	// NVRTCFlags are given to NVRTC as they are, which must then take the source.
+	NVRTCFlags []string
 }
 
 func (o CompileOptions) program(path string, data []byte) (toolchain.Program, error) {
 	text, err := decodeText(path, data)
 	return toolchain.Program{
 		Path: path, Text: string(text), Includes: o.Includes, Defines: o.Defines,
-		Arch: cmp.Or(o.Arch, defaultArch), Standard: o.Standard, FastMath: o.FastMath, LineInfo: o.LineInfo,
+		Arch: cmp.Or(o.Arch, defaultArch), Standard: o.Standard, FastMath: o.FastMath, LineInfo: o.LineInfo, NVRTCFlags: o.NVRTCFlags,
 	}, err
 }
 
@@ -111,6 +113,12 @@ func mayLaunch(program toolchain.Program) bool {
 }
 
 func (c Compiler) compileOnce(ctx context.Context, program toolchain.Program) (toolchain.Compiled, error) {
+	if len(program.NVRTCFlags) > 0 {
+		if c == Nvcc {
+			return toolchain.Compiled{}, fault.Inputf("flags for NVRTC do not go with the compiler %s", Nvcc)
+		}
+		c = cmp.Or(c, NVRTC)
+	}
 	switch c {
 	case NVRTC:
 		return toolchain.CompileNVRTC(ctx, program)
@@ -138,6 +146,9 @@ func compileOpenCL(ctx context.Context, path string, data []byte, name string, o
 	program, err := options.program(path, data)
 	if err != nil {
 		return nil, err
+	}
+	if len(options.NVRTCFlags) > 0 {
+		return nil, fault.Inputf("flags for NVRTC do not go with %s, which is OpenCL C", path)
 	}
 	compiled, err := toolchain.CompileOpenCL(ctx, program)
 	if err != nil {

@@ -128,13 +128,16 @@ func (f *workloadFile) described(key string, checks bool) node {
 }
 
 func (f *workloadFile) readCompileOptions() CompileOptions {
-	compile := f.get("compile").record("includes", "defines", "compiler", "standard", "fast_math", "line_info")
+	compile := f.get("compile").record("includes", "defines", "compiler", "standard", "fast_math", "line_info", "nvrtc_flags")
 	options := CompileOptions{
 		Compiler: Compiler(strings.ToLower(compile.get("compiler").text())), Standard: compile.get("standard").text(),
 		FastMath: compile.get("fast_math").flag(), LineInfo: compile.get("line_info").flag(),
 	}
 	if c := options.Compiler; c != AnyCompiler && c != NVRTC && c != Nvcc {
 		compile.get("compiler").fail("unknown compiler %q: use %s or %s", c, NVRTC, Nvcc)
+	}
+	for _, flag := range compile.get("nvrtc_flags").items() {
+		options.NVRTCFlags = append(options.NVRTCFlags, flag.text())
 	}
 	for _, include := range compile.get("includes").items() {
 		options.Includes = append(options.Includes, f.path(include))

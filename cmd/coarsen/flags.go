@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,10 +64,34 @@ func defineConfig(cmd *cobra.Command, f *parsed[transform.Config], usage string)
 
 func defineGPU(cmd *cobra.Command, f *parsed[string]) {
 	f.defineSetting(cmd, "gpu", "NAME", func(text string) (string, error) {
+		if strings.EqualFold(text, "native") {
+			return "", nil
+		}
 		spec, err := gpu.Lookup(text)
 		return spec.Name, err
 	}, "an architecture such as sm_86, or one of "+strings.Join(gpu.Names(), ", ")+
-		" (default: this machine's, or else one of the kernel's architecture)")
+		" (default: this machine's, or else one of the kernel's architecture); also as -arch")
+}
+
+// withArchAsGPU lets nvcc's -arch stand for --gpu. What follows the program of coarsen run is the program's.
+func withArchAsGPU(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.DisableFlagParsing || cmd.Flags().Lookup("gpu") == nil {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := slices.Index(args, cmd.Name()) + 1; i < len(args) && args[i] != "--"; i++ {
+		name, _, joined := strings.Cut(args[i], "=")
+		if slices.Contains([]string{"-arch", "--arch", "--gpu-architecture"}, name) {
+			args[i], name = "--gpu"+args[i][len(name):], "--gpu"
+		}
+		if flag := cmd.Flags().Lookup(strings.TrimPrefix(name, "--")); flag != nil && flag.Name != name && flag.NoOptDefVal == "" && !joined {
+			i++
+		} else if cmd.Name() == "run" && !strings.HasPrefix(name, "-") {
+			break
+		}
+	}
+	return args
 }
 
 func parseDuration(text string) (time.Duration, error) {

@@ -37,7 +37,7 @@ type input struct {
 }
 
 // suppliedByWorkload lists the flags for what a workload file says itself.
-var suppliedByWorkload = []string{"kernel", "grid", "block", "shared", "cooperative", "arg", "include", "define", "std", "fast-math"}
+var suppliedByWorkload = []string{"kernel", "grid", "block", "shared", "cooperative", "arg", "include", "define", "std", "fast-math", "nvrtc-flag"}
 
 func (f *inputFlags) define(cmd *cobra.Command) {
 	flags := cmd.Flags()
@@ -55,6 +55,7 @@ func (f *inputFlags) define(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.compile.Defines, "define", "D", nil, "define a macro, as `NAME[=VALUE]`")
 	flags.StringVar(&f.compile.Standard, "std", "", "the language `VERSION`, such as c++20 or CL2.0")
 	flags.BoolVar(&f.compile.FastMath, "fast-math", false, "compile with fast math")
+	flags.StringArrayVar(&f.compile.NVRTCFlags, "nvrtc-flag", nil, "give NVRTC a `FLAG`, as in --nvrtc-flag=--fmad=false; give it again for each")
 }
 
 func (f *inputFlags) load(cmd *cobra.Command, path string) (in input, err error) {

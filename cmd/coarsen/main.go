@@ -20,6 +20,7 @@ import (
 	"github.com/coarsen/coarsen/collect"
 	"github.com/coarsen/coarsen/internal/fault"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
+	"github.com/coarsen/coarsen/internal/runtime/standin"
 )
 
 // The exit statuses.
@@ -35,10 +36,14 @@ func main() {
 	postponeFirstCollection()
 	if filepath.Base(os.Args[0]) == string(toolchain.Nvcc) { // a link, for builds that take only a path
 		os.Args = slices.Insert(os.Args, 1, string(toolchain.Nvcc))
+	} else if standin.IsAskedAsCompiler(os.Args[1:]) {
+		os.Args = slices.Insert(os.Args, 1, standin.CompilerCommand)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(execute(ctx, rootCommand(), os.Stderr))
+	root := rootCommand()
+	root.SetArgs(withArchAsGPU(root, os.Args[1:]))
+	os.Exit(execute(ctx, root, os.Stderr))
 }
 
 // postponeFirstCollection lets the heap reach 32 MiB before garbage is first collected, and not 4 MiB.
@@ -69,7 +74,7 @@ The exit status is 0 when done, 1 after a failure, and 2 for bad usage or input.
 	cobra.EnableCommandSorting = false
 	root.AddCommand(predictCommand(), applyCommand(), verifyCommand(), tuneCommand(), nvccCommand(), runCommand(), featuresCommand(), generateCommand(),
 		collectCommand(), datasetCommand(), trainCommand(), evaluateCommand(), reportCommand(), modelCommand(), runtimeCommand(), doctorCommand(),
-		versionCommand(), afterCiccCommand())
+		versionCommand(), afterCiccCommand(), asPtxasCommand(), asCompilerCommand())
 	return root
 }
 

@@ -28,22 +28,29 @@ func modelCommand() *cobra.Command {
 	return cmd
 }
 
-// loadModel reads a --model setting: a kind of the embedded model, a file, or FILE:KIND.
-func loadModel(setting string) (*model.Model, error) {
+// splitModel reads a --model setting: a kind of the embedded model, a file, or FILE:KIND. What it leaves out is "".
+func splitModel(setting string) (path string, kind model.Kind) {
 	for _, kind := range model.Kinds() {
-		load := model.Default
 		if path, ok := strings.CutSuffix(setting, ":"+string(kind)); ok {
-			load = func() (*model.Model, error) { return model.Load(path) }
-		} else if !strings.EqualFold(setting, string(kind)) {
-			continue
+			return path, kind
+		} else if strings.EqualFold(setting, string(kind)) {
+			return "", kind
 		}
-		m, err := load()
-		if err != nil {
-			return nil, err
-		}
-		return m.Using(kind)
 	}
-	return model.Load(setting)
+	return setting, ""
+}
+
+func loadModel(setting string) (*model.Model, error) {
+	path, kind := splitModel(setting)
+	load := func() (*model.Model, error) { return model.Load(path) }
+	if strings.EqualFold(setting, string(kind)) {
+		load = model.Default
+	}
+	m, err := load()
+	if err != nil || kind == "" {
+		return m, err
+	}
+	return m.Using(kind)
 }
 
 type modelResult struct {

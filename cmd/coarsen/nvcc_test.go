@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -24,7 +26,7 @@ func TestNvcc(t *testing.T) {
 	}
 	t.Run("cuda13", func(t *testing.T) { runNvccScripts(t, testenv.Nvcc(t), fake, "*") })
 	t.Run("cuda12", func(t *testing.T) {
-		runNvccScripts(t, testenv.Nvcc12(t), fake, "launches", "builds", "ptxas", "attributes")
+		runNvccScripts(t, testenv.Nvcc12(t), fake, "launches", "builds", "ptxas", "attributes", "extended")
 	})
 }
 
@@ -40,18 +42,19 @@ func runNvccScripts(t *testing.T, nvcc, fake string, names ...string) {
 	testscript.Run(t, testscript.Params{
 		Files: scripts, RequireExplicitExec: true,
 		Condition: func(name string) (bool, error) {
+			if tool, ok := strings.CutPrefix(name, "tool:"); ok {
+				_, err := exec.LookPath(tool)
+				return err == nil || os.Getenv("CI") == "true", nil
+			}
 			switch name {
 			case "fake":
 				return fake != "", nil
-			case "ccache":
-				_, err := exec.LookPath("ccache")
-				return err == nil || os.Getenv("CI") == "true", nil
 			case "listed":
 				return cuda.List().Model != "", nil
 			}
 			return false, fmt.Errorf("unknown condition %s", name)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"launches": launchesVariant, "unset": unset, "invent": inventTimes, "profiled": profiled},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"launches": launchesVariant, "unset": unset, "port": setPort, "invent": inventTimes, "profiled": profiled},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(nvcc)+":"+env.Getenv("PATH"))
 			env.Setenv("COARSEN_CACHE", cache)
@@ -80,6 +83,14 @@ func launchesVariant(ts *testscript.TestScript, _ bool, args []string) {
 	if got, want := ts.ReadFile("stdout"), ts.ReadFile("plain.out"); got != want {
 		ts.Fatalf("got %s, want %s", got, want)
 	}
+}
+
+// port VARIABLE sets a variable to a port of this machine that is free.
+func setPort(ts *testscript.TestScript, _ bool, args []string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	ts.Setenv(args[0], fmt.Sprint(listener.Addr().(*net.TCPAddr).Port))
+	ts.Check(listener.Close())
 }
 
 // unset VARIABLE... empties variables.

@@ -41,7 +41,8 @@ func tuneCommand() *cobra.Command {
 		Long: `Tune searches a workload's own parameters, its coarsening configs, or both, and checks every result.
 Ctrl-C prints the best so far, and the same command resumes.
 
-WORKLOAD is a workload file, a T1 file, or the name of a bundled kernel, such as matmul.`,
+WORKLOAD is a workload file, a T1 file, the name of a bundled kernel, such as matmul, or a folder of workload files,
+which are tuned in turn.`,
 		Example: "  coarsen tune matmul.yaml --budget 20 -o matmul.best.ptx\n  coarsen tune gemm.yaml --strategy full --t4 gemm.t4.json",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -76,18 +77,12 @@ WORKLOAD is a workload file, a T1 file, or the name of a bundled kernel, such as
 	return cmd
 }
 
-func (f *tuneFlags) workload(arg string) (*kernels.Workload, error) {
-	files, err := workloadFiles(arg)
-	if err != nil {
-		return nil, err
-	}
-	if len(files) > 1 {
-		return nil, fault.Inputf("%s has %d workload files: name one", arg, len(files))
-	}
+// pick returns the one to tune of a file's workloads.
+func (f *tuneFlags) pick(sizes []*kernels.Workload) (*kernels.Workload, error) {
 	if f.size == "" && f.device.value == collect.Emulator && f.replay == "" {
-		return collect.Emulator.Sizes(files[0])[0], nil
+		return collect.Emulator.Sizes(sizes)[0], nil
 	}
-	return kernels.SelectSize(files[0], f.size)
+	return kernels.SelectSize(sizes, f.size)
 }
 
 // search lets the flags overrule the file. One limit on the command line replaces all of the file's.
@@ -104,7 +99,30 @@ func (f *tuneFlags) search(cmd *cobra.Command, s kernels.Search) (*kernels.Searc
 }
 
 func (f *tuneFlags) run(cmd *cobra.Command, args []string) error {
-	w, err := f.workload(args[0])
+	files, err := workloadFiles(args[0])
+	if err != nil {
+		return err
+	}
+	if len(files) == 1 {
+		return f.tune(cmd, files[0], func(r *tuneResult) error { return show(cmd, r, f.asJSON) })
+	}
+	if cmp.Or(f.output, f.csv, f.cltune, f.t4) != "" {
+		return fault.Inputf("%s has %d workload files, and -o, --csv, --cltune and --t4 are for one: name it", args[0], len(files))
+	}
+	results := tuneResults{}
+	var failures []error
+	for i := 0; i < len(files) && cmd.Context().Err() == nil; i++ {
+		own := *f // it names its own results
+		if err := own.tune(cmd, files[i], func(r *tuneResult) error { results = append(results, r); return nil }); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", files[i][0].Name, err))
+		}
+	}
+	return errors.Join(append(failures, show(cmd, results, f.asJSON))...)
+}
+
+// tune tunes the workload of one file, and reports its result if there is any.
+func (f *tuneFlags) tune(cmd *cobra.Command, sizes []*kernels.Workload, report func(*tuneResult) error) error {
+	w, err := f.pick(sizes)
 	if err != nil {
 		return err
 	}
@@ -123,7 +141,7 @@ func (f *tuneFlags) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return show(cmd, result, f.asJSON)
+		return report(result)
 	}
 	if err := f.checkOutputs(w); err != nil {
 		return err
@@ -138,7 +156,7 @@ func (f *tuneFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result.add(tuning, f.results)
-	return errors.Join(err, f.finish(cmd, w, result, tuning.Run, options))
+	return errors.Join(err, f.finish(cmd, w, result, tuning.Run, options, report))
 }
 
 // checkOutputs names the results if no flag did, and makes sure that every file can be written.
@@ -164,8 +182,10 @@ func (f *tuneFlags) checkOutputs(w *kernels.Workload) (err error) {
 	return nil
 }
 
-// finish prints the result and writes the files, after an interruption too.
-func (f *tuneFlags) finish(cmd *cobra.Command, w *kernels.Workload, result *tuneResult, run datasets.TuningRun, options collect.TuneOptions) error {
+// finish reports the result and writes the files, after an interruption too.
+func (f *tuneFlags) finish(cmd *cobra.Command, w *kernels.Workload, result *tuneResult, run datasets.TuningRun, options collect.TuneOptions,
+	report func(*tuneResult) error,
+) error {
 	var files []output.File
 	add := func(path string, text func() ([]byte, error)) error {
 		if path == "" {
@@ -201,7 +221,7 @@ func (f *tuneFlags) finish(cmd *cobra.Command, w *kernels.Workload, result *tune
 	if err == nil {
 		err = output.Write(files...)
 	}
-	switch err = errors.Join(show(cmd, result, f.asJSON), err); {
+	switch err = errors.Join(report(result), err); {
 	case err != nil:
 		return err
 	case !slices.ContainsFunc(run.Trials, func(t datasets.Trial) bool { return t.Status.Matched() }):

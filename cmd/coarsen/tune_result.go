@@ -25,6 +25,17 @@ type tuneResult struct {
 	*searchResult
 }
 
+// tuneResults are those of a folder.
+type tuneResults []*tuneResult
+
+func (all tuneResults) String() string {
+	texts := make([]string, len(all))
+	for i, r := range all {
+		texts[i] = r.String()
+	}
+	return strings.Join(texts, "\n")
+}
+
 type tuneParameter struct {
 	Name   string   `json:"name"`
 	Values []string `json:"values"`

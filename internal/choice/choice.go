@@ -8,6 +8,8 @@
 //	variant.go    the variant is written from the kernel with its rounding pinned
 //	examine.go    it is assembled, and the model revises its forecast by the machine code
 //	contest.go    the next best is tried, until one is left that clears the model's rule
+//
+// A build asks for all the launches of a module at once (question.go), and may bound the work (effort.go).
 package choice
 
 import (
@@ -51,8 +53,6 @@ type FrontEnd struct {
 	Assemblers []toolchain.Assembler
 	// OneModule is set if all variants go into the kernels' own module. Each then gets a name of its own.
 	OneModule bool
-	// NoCooperative is set if cooperative launches do not pass the front end.
-	NoCooperative bool
 	// Doubt, if not nil, says why the assemblers' code for the original may not give the bits of the code that runs.
 	Doubt error
 }

@@ -1,6 +1,7 @@
 package choice
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,8 @@ type contest struct {
 	found map[wishKey]*finding
 	// picked has the variants that earlier drafts have picked in this round.
 	picked map[wishKey]bool
+	// promised is the least that those which have not been built will take from each purse.
+	promised map[*purse]Effort
 	// outOfTime is set once ptxas has run past its limit. Nothing more is built then.
 	outOfTime bool
 }
@@ -31,7 +34,7 @@ func (d *draft) keyOf(config transform.Config) wishKey {
 
 // round returns each draft's pick, and the picks that have not been built.
 func (c *contest) round(drafts []*draft) (picks []Candidate, wishes []wish, keys []wishKey) {
-	c.picked = map[wishKey]bool{}
+	c.picked, c.promised = map[wishKey]bool{}, map[*purse]Effort{}
 	for _, d := range drafts {
 		pick := c.pick(d)
 		picks = append(picks, pick)
@@ -40,7 +43,10 @@ func (c *contest) round(drafts []*draft) (picks []Candidate, wishes []wish, keys
 		}
 		key := d.keyOf(pick.Config)
 		if c.found[key] == nil && !c.picked[key] {
-			wishes, keys = append(wishes, wish{d.chooser, d.request.served(), pick.Config}), append(keys, key)
+			wishes, keys = append(wishes, wish{d.chooser, d.request.served(), pick.Config, d.purse, pick.worth()}), append(keys, key)
+			if d.purse != nil {
+				c.promised[d.purse] += assembleEffort(leastSize(d.purse.size, pick.Config))
+			}
 		}
 		c.picked[key] = true
 	}
@@ -60,7 +66,7 @@ func (c *contest) pick(d *draft) Candidate {
 	if !d.contending {
 		return original
 	}
-	standing := c.standing(d)
+	standing := c.affordable(d, c.standing(d))
 	if len(standing) == 0 {
 		return original
 	}
@@ -69,8 +75,37 @@ func (c *contest) pick(d *draft) Candidate {
 		return d.forecast(i).Worth() >= d.forecast(pick).Worth()-asGood && c.picked[d.keyOf(d.ranking.Configs[i])]
 	}); at >= 0 {
 		pick = standing[at]
+	} else if d.purse != nil && c.found[d.keyOf(d.ranking.Configs[pick])] == nil {
+		pick = d.cheapest(standing)
 	}
 	return d.ranking.candidate(pick, d.forecast(pick))
+}
+
+// affordable leaves out the candidates that are not built or picked, and that the draft's purse could not pay for.
+func (c *contest) affordable(d *draft, standing []int) []int {
+	if d.purse == nil {
+		return standing
+	}
+	rest := purse{d.purse.left - c.promised[d.purse], d.purse.size}
+	return slices.DeleteFunc(standing, func(i int) bool {
+		config := d.ranking.Configs[i]
+		if key := d.keyOf(config); c.found[key] != nil || c.picked[key] || rest.affords(leastSize(rest.size, config), d.forecast(i).Worth()) {
+			return false
+		}
+		d.short = true
+		return true
+	})
+}
+
+// cheapest returns the first with the fewest copies, among the standing candidates that are nearly as good as the first.
+func (d *draft) cheapest(standing []int) int {
+	pick := standing[0]
+	for _, i := range standing {
+		if d.forecast(i).Worth() >= d.forecast(standing[0]).Worth()-asCheap && d.ranking.Configs[i].Copies() < d.ranking.Configs[pick].Copies() {
+			pick = i
+		}
+	}
+	return pick
 }
 
 // forecast is the latest of a candidate.
@@ -109,7 +144,9 @@ func (c *contest) conclude(d *draft, pick Candidate) error {
 		c.reviseCandidates(d, pick)
 		if pick.Config == transform.Original {
 			d.leaveAlone(model.RuledOut, model.RuledOut.String())
-			if len(d.PassedOver) > 0 {
+			if d.short {
+				d.leaveAlone(model.TooMuchWork, model.TooMuchWork.String())
+			} else if len(d.PassedOver) > 0 {
 				d.Reason = fmt.Sprintf("%v is ruled out: %s", d.PassedOver[0].Config, oneLine(d.PassedOver[0].Reason))
 			}
 			return nil
@@ -136,7 +173,9 @@ func (c *contest) reviseCandidates(d *draft, pick Candidate) {
 			(picked < 0 || before >= r.Forecasts[picked].Worth() && revised.Worth() < d.forecast(picked).Worth()) {
 			d.PassedOver = append(d.PassedOver, PassedOver{config, f.fault(revised)})
 		}
-		if f != nil && f.failure != nil {
+		if f != nil && errors.Is(f.failure, errTooLarge) {
+			d.short = true
+		} else if f != nil && f.failure != nil {
 			d.fail(fmt.Errorf("%s cannot run as %v: %w", d.chooser.kernel.Name(), config, f.failure))
 		} else {
 			d.Candidates = append(d.Candidates, r.candidate(i, d.forecast(i)))

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/coarsen/coarsen/internal/native/rounding"
-	"github.com/coarsen/coarsen/model"
 )
 
 // Decide says what runs for a launch. A kernel that cannot be transformed is no error, and nor is a failure of ptxas.
@@ -20,57 +18,6 @@ func (c *Chooser) Decide(ctx context.Context, r Request) (*Decision, error) {
 		return nil, err
 	}
 	return d.Decision, nil
-}
-
-// Question is the launches of one kernel. Those that matter most come first, and the later ones share their variants
-// where that loses little.
-type Question struct {
-	Chooser  *Chooser
-	Requests []Request
-}
-
-// DecideAll is Decide for the kernels of one module, whose choosers have one OneModule front end. It runs ptxas no more
-// often than for one kernel. A request that fails has a decision with the Failure, and with no Result.
-func DecideAll(ctx context.Context, questions []Question) ([][]*Decision, error) {
-	decisions, drafts := make([][]*Decision, len(questions)), make([][]*draft, len(questions))
-	inParallel(len(questions), func(i int) {
-		c := questions[i].Chooser
-		for _, r := range questions[i].Requests {
-			d, err := c.draft(r)
-			if err != nil {
-				d = &draft{Decision: &Decision{}, chooser: c}
-				d.leaveAlone(model.RuledOut, "coarsen failed")
-				d.fail(fmt.Errorf("%s is left alone at grid %v and block %v: %w", c.kernel.Name(), r.Launch.Grid, r.Launch.Block, err))
-			}
-			if !d.open() {
-				d.ranking = Ranking{} // it holds the plan
-			}
-			decisions[i], drafts[i] = append(decisions[i], d.Decision), append(drafts[i], d)
-		}
-		c.plans.Clear() // a module may have thousands of kernels
-	})
-	var changing []*Chooser
-	for i, q := range questions {
-		if slices.ContainsFunc(drafts[i], (*draft).open) {
-			changing = append(changing, q.Chooser)
-		}
-	}
-	if err := pinTogether(ctx, changing); err != nil {
-		return nil, err
-	}
-	return decisions, settle(ctx, slices.Concat(drafts...), examineTogether)
-}
-
-// pinTogether gives each chooser what its pin would.
-func pinTogether(ctx context.Context, choosers []*Chooser) error {
-	if len(choosers) == 0 {
-		return nil
-	}
-	all, err := pinAll(ctx, choosers)
-	for i := 0; i < len(choosers) && err == nil; i++ {
-		_, err = choosers[i].pinned.Get(ctx, struct{}{}, 1, func() (rounding.Pinned, error) { return all[i], nil })
-	}
-	return err
 }
 
 // checkRounding closes an open draft whose kernel cannot be pinned.

@@ -143,10 +143,10 @@ func TestAModuleIsAssembledOnce(t *testing.T) {
 	module := (*ptx.Kernel)(first).Module()
 	ptxas := script(t, "", "")
 	ptxas.OneModule = true
-	var questions []Question
+	var questions []*Question
 	for _, entry := range module.Entries() {
 		c := New((*kernels.Kernel)(ptx.NewKernel(module, entry)), eager(), ptxas.FrontEnd)
-		questions = append(questions, Question{c, []Request{request(large), request(large / 2), request(1), request(0)}})
+		questions = append(questions, &Question{Chooser: c, Requests: []Request{request(large), request(large / 2), request(1), request(0)}})
 	}
 	for i, d := range must(DecideAll(t.Context(), questions)) {
 		name := module.Entries()[i].Name
@@ -187,12 +187,23 @@ func TestLimitsOfAFrontEnd(t *testing.T) {
 	if d := decide(t, kernel(together), eager(), FrontEnd{}, r); d.Chosen == original || slices.ContainsFunc(d.Candidates, func(c Candidate) bool { return c.Config.Pack > 1 }) {
 		t.Errorf("in one dimension, chose %v of %v", d.Chosen, d.Candidates)
 	}
+}
 
-	r = request(large)
-	r.Launch.Cooperative = true
-	for _, cannot := range []bool{false, true} {
-		if d := decide(t, kernel(together), eager(), FrontEnd{NoCooperative: cannot}, r); (d.Chosen == original) != cannot || strings.Contains(d.Reason, "cooperative") != cannot {
-			t.Errorf("a cooperative launch gets %v, as %s", d.Chosen, d.Reason)
+func TestAnAllowanceBoundsTheVariants(t *testing.T) {
+	copies := map[Effort]int{}
+	for _, allowance := range []Effort{1, 300, 0} {
+		ptxas := script(t, "", "")
+		ptxas.OneModule = true
+		q := &Question{Chooser: New(kernel(integers), eager(), ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
+		d := must(DecideAll(t.Context(), []*Question{q}))[0][0]
+		if copies[allowance] = d.Chosen.Config.Copies(); d.Failure != nil || (d.Verdict == model.TooMuchWork) != (allowance == 1) || (len(ptxas.runs()) == 0) != (allowance == 1) {
+			t.Errorf("with %d: %v, as %s, after %d runs of ptxas; %v", allowance, d.Chosen, d.Reason, len(ptxas.runs()), d.Failure)
 		}
+		if allowance > 1 && assembleEffort(effortOf(d.Variant.Definition())) > allowance {
+			t.Errorf("%v takes more than %d", d.Chosen, allowance)
+		}
+	}
+	if copies[300] >= copies[0] {
+		t.Errorf("the copies by allowance are %v", copies)
 	}
 }

@@ -22,6 +22,9 @@ type draft struct {
 	revised map[int]model.Forecast
 	// barred, if not nil, is why none of the model's candidates may run, whatever it gains.
 	barred *Objection
+	// purse, if not nil, is shared by the kernel's drafts. short is set once it has kept this one from a variant.
+	purse *purse
+	short bool
 }
 
 // open reports whether the draft may still end in a variant.

@@ -24,6 +24,27 @@ type wish struct {
 	chooser *Chooser
 	launch  kernels.Launch
 	config  transform.Config
+	// purse, if not nil, pays for it, by its worth.
+	purse *purse
+	worth float64
+}
+
+var errTooLarge = errors.New("it would take too long to build")
+
+// pay takes the effort of a variant that has been written from the wish's purse, or else rules the variant out.
+func (w wish) pay(f *finding, paidOriginals map[*purse]bool) {
+	if w.purse == nil || f.failure != nil {
+		return
+	}
+	size := effortOf(f.variant.Definition())
+	affordable := w.purse.affords(size, w.worth)
+	if w.purse.left -= writeEffort(size); !affordable {
+		f.variant, f.failure = nil, errTooLarge
+		return
+	}
+	if w.purse.left -= assembleEffort(size); !paidOriginals[w.purse] {
+		w.purse.left, paidOriginals[w.purse] = w.purse.left-w.purse.size-toolEffort, true
+	}
 }
 
 // finding is what writing and assembling a variant showed. It does not change once it is returned.
@@ -74,10 +95,12 @@ func examineApart(ctx context.Context, wishes []wish) ([]*finding, error) {
 // shown to assemble: a build may only embed the PTX, and a fault in it would then stop the whole module from loading.
 func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 	findings := make([]*finding, len(wishes))
-	inParallel(len(wishes), func(i int) { findings[i] = wishes[i].write(ctx) })
+	InParallel(len(wishes), func(i int) { findings[i] = wishes[i].write(ctx) })
 	var written []int
+	paidOriginals := map[*purse]bool{}
 	for i, f := range findings {
-		if f.failure == nil {
+		if wishes[i].pay(f, paidOriginals); f.failure == nil {
+			f.variant.PTX = "" // each has a copy of the module
 			written = append(written, i)
 		}
 	}
@@ -85,7 +108,7 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 		variants, entries := Variants{}, []string{}
 		for _, i := range some {
 			entry := wishes[i].chooser.source().Entry()
-			variants[entry], entries = append(variants[entry], findings[i].variant), append(entries, entry.Name, findings[i].variant.Entry)
+			variants[entry], entries = append(variants[entry], AdditionOf(findings[i].variant)), append(entries, entry.Name, findings[i].variant.Entry)
 		}
 		slices.Sort(entries)
 		return wishes[0].chooser.machines(ctx, variants.In(wishes[0].chooser.source().Module()), slices.Compact(entries)...)
@@ -95,7 +118,7 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 	}
 	machines, err := assemble(written...)
 	someAtFault := err != nil && len(written) > 1 && !stopped(err) && wishes[0].chooser.assembles(ctx)
-	inParallel(len(written), func(at int) {
+	InParallel(len(written), func(at int) {
 		i, machines, err := written[at], machines, err
 		if someAtFault {
 			machines, err = assemble(i)
@@ -108,7 +131,10 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 }
 
 func (w wish) write(ctx context.Context) *finding {
-	f := &finding{}
+	f := &finding{failure: ctx.Err()}
+	if f.failure != nil {
+		return f
+	}
 	w.launch.Grid = kernels.Dim3{1, 1, 1} // no variant depends on it, and one that counts threads may be past CUDA's limits
 	basis, err := w.chooser.Basis(ctx, w.launch)
 	if f.failure = err; err == nil {
@@ -165,8 +191,8 @@ func (f *finding) fault(revised model.Forecast) string {
 	return fmt.Sprintf("its machine code is predicted at %.2fx, with a %.0f%% risk", math.Exp(revised.Gain), 100*revised.Risk)
 }
 
-// inParallel calls do for each index, on all cores.
-func inParallel(count int, do func(int)) {
+// InParallel calls do for each index, on all cores.
+func InParallel(count int, do func(int)) {
 	var tasks errgroup.Group
 	tasks.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range count {

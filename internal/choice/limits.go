@@ -20,8 +20,6 @@ func (c *Chooser) refusal(reason string) transform.Refusal {
 func (c *Chooser) limit(plan *transform.Plan, r Request, config transform.Config) string {
 	switch {
 	case config == transform.Original:
-	case c.frontEnd.NoCooperative && (*analysis.Kernel)(plan).Needs().Resident:
-		return "cooperative launches run the original"
 	case (config.Blocks.Count() > 1 || config.Pack > 1) && c.localArguments() > 1 && analysis.FromOpenCLDriver(c.source().Module()):
 		return "it has several __local arguments, which the driver lays out in its own way, so work-groups cannot be merged"
 	case r.MostDimensions > 0:
@@ -36,6 +34,13 @@ func (c *Chooser) limit(plan *transform.Plan, r Request, config transform.Config
 func (c *Chooser) TakesAnyBlock(launch kernels.Launch) bool {
 	plan, err := c.Plan(launch)
 	return err == nil && !(*analysis.Kernel)(plan).SeesItsBlock()
+}
+
+// SyncsGrid reports whether the kernel synchronises its grid, which only a cooperative launch can. Any launch may be given.
+func (c *Chooser) SyncsGrid(launch kernels.Launch) bool {
+	launch.Cooperative = false
+	plan, err := c.Plan(launch)
+	return err == nil && (*analysis.Kernel)(plan).Needs().Resident && !(*analysis.Kernel)(plan).Needs().Waits
 }
 
 func (c *Chooser) localArguments() (count int) {

@@ -95,22 +95,32 @@ func pinAll(ctx context.Context, choosers []*Chooser) ([]rounding.Pinned, error)
 // idle objects to a kernel that leaves no trace, such as the empty one that CUB puts into every file.
 func (c *Chooser) idle() *Objection {
 	module := c.source().Module()
-	reached := []*ptx.Function{c.source().Entry()}
-	for i := 0; i < len(reached); i++ {
-		for in := range reached[i].Instructions() {
-			switch {
-			case in.Op == ptx.Call:
+	for _, f := range c.reached() {
+		if f.Find(func(in *ptx.Instruction) bool {
+			if in.Op == ptx.Call {
 				callee := module.Function(in.Callee().Name)
-				if callee == nil || !callee.Defined {
-					return nil
-				}
-				if !slices.Contains(reached, callee) {
-					reached = append(reached, callee)
-				}
-			case in.Class() == ptx.Unknown, in.Effects().Any(ptx.WritesMemory) && in.Space() != ptx.Local && in.Space() != ptx.Param:
-				return nil
+				return callee == nil || !callee.Defined
 			}
+			return in.Class() == ptx.Unknown || in.Effects().Any(ptx.WritesMemory) && in.Space() != ptx.Local && in.Space() != ptx.Param
+		}) != nil {
+			return nil
 		}
 	}
 	return objectionOf(model.DoesNothing)
+}
+
+// reached returns the entry, and the defined functions that it leads to by direct calls.
+func (c *Chooser) reached() []*ptx.Function {
+	reached := []*ptx.Function{c.source().Entry()}
+	for i := 0; i < len(reached); i++ {
+		for in := range reached[i].Instructions() {
+			if in.Op != ptx.Call {
+				continue
+			}
+			if callee := c.source().Module().Function(in.Callee().Name); callee != nil && callee.Defined && !slices.Contains(reached, callee) {
+				reached = append(reached, callee)
+			}
+		}
+	}
+	return reached
 }

@@ -87,6 +87,10 @@ type Candidate struct {
 	Risk float64
 }
 
+func (c Candidate) worth() float64 {
+	return model.Forecast{Gain: math.Log(c.Speedup), Risk: c.Risk}.Worth()
+}
+
 var original = Candidate{Config: transform.Original, Speedup: 1}
 
 func (r Ranking) candidate(i int, f model.Forecast) Candidate {

@@ -4,11 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/coarsen/coarsen/internal/compiler/analysis"
-	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/kernels"
 	"github.com/coarsen/coarsen/model"
 	"github.com/coarsen/coarsen/transform"
@@ -189,26 +186,3 @@ func (c *Chooser) write(plan *transform.Plan, launch kernels.Launch, config tran
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
-// Variants has those of some kernels of one module, as a OneModule front end gets them.
-type Variants map[*ptx.Function][]*transform.Variant
-
-// In returns the module's text with each kernel's variants after it, and those with child kernels at the end.
-func (all Variants) In(module *ptx.Module) string {
-	added := map[*ptx.Function]string{}
-	var last []string
-	for _, entry := range module.Entries() {
-		for _, v := range all[entry] {
-			if !v.Config.Nested() {
-				added[entry] += v.Definition() + "\n"
-				continue
-			}
-			for _, piece := range append(v.Support(), v.Definition()) {
-				if piece = "\n" + piece + "\n"; !slices.Contains(last, piece) {
-					last = append(last, piece)
-				}
-			}
-		}
-	}
-	return module.With(added) + strings.Join(last, "")
-}

@@ -25,7 +25,7 @@ import (
 )
 
 const (
-	// version 2 adds the GPU's figures.
+	// version 2 adds the GPU's figures, and cooperative launches.
 	version      = 2
 	maxFileBytes = 64 << 20
 	maxLineBytes = 1 << 20
@@ -72,6 +72,7 @@ type line struct {
 	Grid        []uint32       `json:"grid"`
 	Block       []uint32       `json:"block"`
 	SharedBytes uint32         `json:"shared_bytes"`
+	Cooperative bool           `json:"cooperative"`
 	Integers    map[int]uint32 `json:"integers"`
 	Config      string         `json:"config"`
 }
@@ -160,7 +161,7 @@ func parse(text []byte) (kernel signature, seen Seen, err error) {
 		return "", seen, errors.New("a launch needs a version, an entry, an arch, and a grid and a block of three numbers each")
 	}
 	seen = Seen{GPU: gpu.Device{Model: l.GPU, Arch: l.Arch, Figures: l.Figures}, Integers: l.Integers,
-		Launch: kernels.Launch{Grid: kernels.Dim3(l.Grid), Block: kernels.Dim3(l.Block), SharedBytes: l.SharedBytes}}
+		Launch: kernels.Launch{Grid: kernels.Dim3(l.Grid), Block: kernels.Dim3(l.Block), SharedBytes: l.SharedBytes, Cooperative: l.Cooperative}}
 	if l.Config != "" {
 		config, err := engine.ParseConfig(l.Config)
 		if err != nil {

@@ -73,6 +73,11 @@ func Load(list string) (Results, error) {
 	return results, nil
 }
 
+// HasProfile reports whether a list for Load names a profile, with winners or without.
+func HasProfile(list string) bool {
+	return slices.ContainsFunc(filepath.SplitList(list), func(name string) bool { return slices.ContainsFunc(filesOf(name), profile.Is) })
+}
+
 // filesOf returns a folder's tuning results and profiles, or else the name.
 func filesOf(name string) (paths []string) {
 	entries, err := os.ReadDir(name)

@@ -53,6 +53,12 @@ func (a Assembler) Assemble(ctx context.Context, ptxText string, entries []strin
 	return made.Image, made.Reports, err
 }
 
+// Identity returns a text that changes with whatever but the PTX may change the assembler's code, if there is one.
+func (a Assembler) Identity(ctx context.Context) (identity string, known bool) {
+	identity, known = identify(ctx, toolchain.Assembler(a))
+	return fmt.Sprintf("%s %q", identity, a.Flags), known && !namesFile(a.Flags)
+}
+
 // cached returns what run gave before for this assembler and these inputs, or else calls it. A failure is not kept.
 func cached[T any](ctx context.Context, kind string, a toolchain.Assembler, inputs []string, run func() (T, error)) (T, error) {
 	identity, known := identify(ctx, a)

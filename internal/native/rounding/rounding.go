@@ -49,15 +49,18 @@ func Pin(ctx context.Context, assemblers []toolchain.Assembler, kernels ...*ptx.
 	return all, nil
 }
 
+// LeavesChoice reports whether Pin must run an assembler for a kernel.
+func LeavesChoice(k *ptx.Kernel) bool {
+	return slices.ContainsFunc(newSurvey(k.Module()).reach(k.Entry()), func(f *function) bool { return len(f.open) > 0 })
+}
+
 func pinned(k *ptx.Kernel, reached []*function) Pinned {
 	var rewritten []*ptx.Function
 	for _, f := range reached {
 		if f.failure != nil {
 			return Pinned{k, f.failure}
 		}
-		if f.exposed {
-			rewritten = append(rewritten, f.rewrite(f.choices, nil))
-		}
+		rewritten = append(rewritten, f.rewrite(f.choices, nil))
 	}
 	if len(rewritten) == 0 {
 		return Pinned{Kernel: k}

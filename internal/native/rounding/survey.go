@@ -97,7 +97,7 @@ func newSurvey(module *ptx.Module) *survey {
 	return &survey{module: module, known: map[*ptx.Function]*function{}}
 }
 
-// reach adds a kernel, the kernels that it launches and the functions that they call, and returns them.
+// reach adds a kernel, the kernels that it launches and the functions that they call, and returns those to pin.
 func (s *survey) reach(entry *ptx.Function) []*function {
 	var reached []*function
 	for entries, i := []*ptx.Function{entry}, 0; i < len(entries); i++ {
@@ -140,7 +140,7 @@ func (s *survey) callees(entry *ptx.Function) (own, launched []*ptx.Function) {
 	return own, launched
 }
 
-// add surveys an entry and its callees.
+// add surveys an entry and its callees, and returns them if they have anything to pin.
 func (s *survey) add(own []*ptx.Function) (added []*function) {
 	has := func(matches func(*ptx.Instruction) bool) bool {
 		return slices.ContainsFunc(own, func(f *ptx.Function) bool { return slices.ContainsFunc(slices.Collect(f.Instructions()), matches) })
@@ -158,7 +158,9 @@ func (s *survey) add(own []*ptx.Function) (added []*function) {
 		if exposed && !slices.Contains(f.entries, own[0].Name) {
 			f.entries = append(f.entries, own[0].Name)
 		}
-		added = append(added, f)
+		if exposed {
+			added = append(added, f)
+		}
 	}
 	return added
 }

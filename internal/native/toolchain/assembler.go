@@ -18,6 +18,9 @@ type Assembler struct {
 	Flags []string
 	// OfDriver is set if Path is the driver's library.
 	OfDriver bool
+	// InBuild is set if the outcome must not depend on how busy the machine is. A ptxas is then limited in its own CPU
+	// time, and only so far as to end one that hangs.
+	InBuild bool
 }
 
 // Relocatable is the flag for code that must be linked before it is loaded.
@@ -98,9 +101,14 @@ func (a Assembler) run(ctx context.Context, ptxText string, entries []string) (i
 	if err != nil {
 		return nil, "", err
 	}
+	script := inFolder
+	if a.InBuild {
+		const margin = 10
+		script, limit = fmt.Sprintf("ulimit -St %.0f 2>/dev/null; %s", margin*limit.Seconds(), inFolder), 0
+	}
 	return job{
-		tool: Ptxas, path: "/bin/sh", subject: subject, output: cubinFile, limit: limit,
-		args:  append([]string{"-c", inFolder, current, a.Path}, flags...),
+		tool: Ptxas, path: "/bin/sh", subject: subject, output: cubinFile, limit: limit, urgent: a.InBuild,
+		args:  append([]string{"-c", script, current, a.Path}, flags...),
 		files: map[string]string{ptxFile: ptxText, flagsFile: scope},
 	}.run(ctx)
 }

@@ -92,7 +92,7 @@ func jobOfC(compiler string, sources []fs.FS, output string, args []string) (j j
 			return job{}, key, err
 		}
 	}
-	j = job{tool: CC, path: compiler, subject: output, args: append(args, "-o", output), output: output}
+	j = job{tool: CC, path: compiler, subject: output, args: append(args, "-o", output), output: output, urgent: true}
 	if j.files, err = flatten(sources); err != nil {
 		return job{}, key, err
 	}

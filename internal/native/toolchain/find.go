@@ -161,12 +161,23 @@ func under(folders []string, names ...string) []string {
 }
 
 // onPath returns where PATH has a program, or "".
-func onPath(name string) string {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return ""
+func onPath(name string) string { return FindIn(os.Getenv("PATH"), name) }
+
+// FindIn returns the path of a program in a list of folders, or "". It passes over links to this program, which may stand in for the other.
+func FindIn(folders, program string) string {
+	for _, folder := range filepath.SplitList(folders) {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) && !IsSelf(path) {
+			return path
+		}
 	}
-	return path
+	return ""
+}
+
+// IsSelf reports whether a path leads to this program.
+func IsSelf(path string) bool {
+	self, selfErr := os.Stat("/proc/self/exe")
+	other, err := os.Stat(path)
+	return selfErr == nil && err == nil && os.SameFile(self, other)
 }
 
 // prefixOf returns the installation that a program or library belongs to, or "".

@@ -136,7 +136,7 @@ func CompileNVRTC(ctx context.Context, p Program) (Compiled, error) {
 	go func() {
 		var err error
 		compiled, err = forAnyGPU(p, func(p Program) (Compiled, error) {
-			return library.run(p, slices.Concat(flags, p.cudaFlags(), library.headerFlags()))
+			return library.run(p, slices.Concat(flags, p.cudaFlags(), library.headerFlags(), p.NVRTCFlags))
 		}, library.architectures)
 		done <- err
 	}()

@@ -31,6 +31,8 @@ type Program struct {
 	Relocatable bool
 	// Instance is a CUDA kernel template with its arguments, to be instantiated.
 	Instance string
+	// NVRTCFlags are given to NVRTC after all others.
+	NVRTCFlags []string
 }
 
 // Compiled is the result of compiling a Program.
@@ -142,6 +144,8 @@ type job struct {
 	output string
 	// limit, if not 0, is the longest that the tool may run.
 	limit time.Duration
+	// urgent is set if it is to have as much of the cores as this process.
+	urgent bool
 }
 
 const toolNiceness = 10
@@ -179,7 +183,9 @@ func (j job) run(ctx context.Context) (output []byte, log string, err error) {
 	command.Env = append(command.Environ(), "TMPDIR="+folder)
 	if err = command.Start(); err == nil {
 		// A GPU's worker must not wait for a core behind the assemblers. The tool may have ended already.
-		_ = syscall.Setpriority(syscall.PRIO_PROCESS, command.Process.Pid, toolNiceness)
+		if !j.urgent {
+			_ = syscall.Setpriority(syscall.PRIO_PROCESS, command.Process.Pid, toolNiceness)
+		}
 		err = command.Wait()
 	}
 	var exit *exec.ExitError

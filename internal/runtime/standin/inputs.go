@@ -2,27 +2,26 @@ package standin
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/coarsen/coarsen/internal/gpu/target"
 )
 
 // Inputs is what the Options were read from. An object depends on it, and nvcc's arguments do not show that.
 type Inputs struct {
 	// Settings has their values as text.
 	Settings []string
-	// Files are those that they name, or came from. A folder stands for the files in it.
+	// Files are the others that they name, or came from. A folder stands for the files in it.
 	Files []string
+	// ModelName is that setting, and ModelFile its file, if it has one.
+	ModelName, ModelFile string
 }
 
 // files lists those that exist, and the contents of folders.
 func (in Inputs) files() (all []string) {
-	for _, path := range in.Files {
+	for _, path := range append(slices.Clip(in.Files), in.ModelFile) {
 		if _, err := os.Stat(path); err != nil {
 			continue
 		}
@@ -35,30 +34,9 @@ func (in Inputs) files() (all []string) {
 	return all
 }
 
-// ccacheVariable lists more files for ccache to put into its key.
-const ccacheVariable = "CCACHE_EXTRAFILES"
-
-// forCcache returns the variable with which a ccache behind coarsen tells apart all that may change the variants.
-func (o Options) forCcache(folder string) (string, error) {
-	self, err := os.Stat("/proc/self/exe")
-	if err != nil {
-		return "", err
-	}
-	on, _ := target.Choose(o.GPU, 0) // Prepare reports a name that is wrong
-	key := fmt.Appendf(nil, "%d %d %q %v\n", self.Size(), self.ModTime().UnixNano(), o.Settings, on)
-	for _, path := range o.files() {
-		data, _ := os.ReadFile(path) // a folder has none
-		key = fmt.Appendf(key, "%x\n", sha256.Sum256(data))
-	}
-	path := filepath.Join(folder, "inputs")
-	files := append(filepath.SplitList(os.Getenv(ccacheVariable)), path)
-	return ccacheVariable + "=" + strings.Join(files, string(filepath.ListSeparator)), os.WriteFile(path, key, 0o600)
-}
-
-// addToDependencies makes the first rule of a dependency file depend on the files too. Each gets an empty rule, so that
+// addToDependencies makes the first rule of a dependency file depend on some files too. Each gets an empty rule, so that
 // make goes on if it is removed.
-func (in Inputs) addToDependencies(path string) error {
-	files := in.files()
+func addToDependencies(path string, files []string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || len(files) == 0 {
 		return nil //nolint:nilerr // nvcc wrote it elsewhere, such as to its output
 	}

@@ -9,12 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/coarsen/coarsen/internal/choice"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
+	"github.com/coarsen/coarsen/internal/runtime/standin/sites"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model"
 )
 
 // tablesFolder holds a table for each CUDA file and architecture.
@@ -24,16 +27,19 @@ const tablesFolder = "tables"
 type Options struct {
 	// GPU is "" for those of the launches, or else the machine's, or else one for each architecture.
 	GPU string
-	// A Record's launches take the place of the common shapes, and those of Tuned are added to either.
+	// A Record's launches take the place of the guessed ones, and those of Tuned are added to either.
 	choice.Policy
+	// Profiled is set if Tuned was read from a profile, and nothing is to be guessed.
+	Profiled bool
+	// Effort multiplies the budget for guessed launches. 0 counts as 1.
+	Effort int
 	// Include is empty for all kernels.
 	Include, Exclude Patterns
 	// IndependentLaunches is the user's word for every kernel, as in kernels.Launch.
 	IndependentLaunches bool
 	// EmbedPTX lets the program record workloads.
 	EmbedPTX bool
-	// Log asks for a report on each kernel.
-	Log bool
+	Log      Log
 	Inputs
 }
 
@@ -48,6 +54,8 @@ type unit struct {
 	// targets are all the architectures that the file is compiled for.
 	targets []int
 	kernels []*kernel
+	// sites returns where the file launches each kernel.
+	sites func() map[string][]sites.Site
 }
 
 // Prepare follows a run of cicc with these arguments. Warnings and the report go to stderr.
@@ -63,6 +71,10 @@ func Prepare(ctx context.Context, cicc []string, options Options, stderr io.Writ
 		return nil
 	}
 	u := &unit{Options: options, source: after("--orig_src_file_name"), arch: after("-arch"), relocatable: slices.Contains(cicc, "--device-c"), targets: readTargets()}
+	u.sites = sync.OnceValue(func() map[string][]sites.Site {
+		source, _ := os.ReadFile(cicc[max(0, slices.IndexFunc(cicc, func(arg string) bool { return strings.HasSuffix(arg, ".ii") }))]) // without it, the blocks are guessed
+		return sites.Find(string(source))
+	})
 	text, err := os.ReadFile(path)
 	if err == nil {
 		u.module, err = ptx.Parse("the PTX of "+u.source, text)
@@ -71,7 +83,9 @@ func Prepare(ctx context.Context, cicc []string, options Options, stderr io.Writ
 		return fmt.Errorf("%s is left alone: %w", u.source, err)
 	}
 	u.survey(slices.Contains(cicc, "-olto"))
-	if err := u.decide(ctx); err != nil {
+	if err := u.decide(ctx); ctx.Err() != nil {
+		return nil //nolint:nilerr // the build is being stopped
+	} else if err != nil {
 		Warn(stderr, fmt.Errorf("%s is left alone: %w", u.source, err))
 	}
 	u.report(stderr)
@@ -90,14 +104,14 @@ func (u *unit) survey(linkTimeOptimised bool) {
 		k.tuned, u.kernels = u.Tuned.Of(k.Kernel), append(u.kernels, k)
 		switch {
 		case len(u.Include) > 0 && k.includedBy == nil || k.excludedBy != nil:
-			k.leftAlone = "it is excluded"
+			k.leaveAlone(model.NoCandidates, "it is excluded")
 		case slices.Contains(u.module.Target.Options, "debug"):
-			k.leftAlone = "it is compiled for debugging"
+			k.leaveAlone(model.NoCandidates, "it is compiled for debugging")
 		case linkTimeOptimised:
-			k.leftAlone = "it is compiled for link-time optimisation"
+			k.leaveAlone(model.NoCandidates, "it is compiled for link-time optimisation")
 		default:
 			k.considered = true
-			k.shapes, k.leftAlone = u.shapes(k)
+			u.findShapes(k)
 		}
 	}
 }
@@ -106,7 +120,7 @@ func (u *unit) survey(linkTimeOptimised bool) {
 func (u *unit) withVariants() string {
 	variants := choice.Variants{}
 	for _, k := range u.kernels {
-		variants[k.function] = k.variants()
+		variants[k.function] = k.Variants
 	}
 	return variants.In(u.module)
 }
@@ -133,5 +147,8 @@ func (u *unit) write(path, stub, file string) error {
 	replace := func(path string, data []byte) error {
 		return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 	}
-	return errors.Join(replace(stub, host), replace(path, []byte(u.withVariants())))
+	if !slices.ContainsFunc(u.kernels, func(k *kernel) bool { return len(k.Variants) > 0 }) {
+		return replace(stub, host)
+	}
+	return errors.Join(replace(stub, host), replace(path, []byte(u.withVariants())), os.WriteFile(filepath.Join(os.Getenv(folderVariable), variedFile), nil, 0o600))
 }

@@ -48,7 +48,7 @@ func readAssemblies(listing string) assemblies {
 // assemblersOf returns a ptxas for each way in which the build assembles the PTX of an architecture.
 func assemblersOf(ctx context.Context, arch string) ([]toolchain.Assembler, error) {
 	var all assemblies
-	if err := json.Unmarshal([]byte(os.Getenv(ptxasVariable)), &all); err != nil || len(all[arch]) == 0 {
+	if err := json.Unmarshal([]byte(os.Getenv(assembliesVariable)), &all); err != nil || len(all[arch]) == 0 {
 		return nil, fmt.Errorf("nvcc --dryrun does not show how %s is assembled", arch)
 	}
 	var assemblers []toolchain.Assembler
@@ -58,8 +58,7 @@ func assemblersOf(ctx context.Context, arch string) ([]toolchain.Assembler, erro
 		if err != nil {
 			return nil, fmt.Errorf("reading the flags of ptxas, %s: %w", flags, err)
 		}
-		// nvcc has put its own ptxas first on the path.
-		assemblers = append(assemblers, toolchain.Assembler{Path: "ptxas", Flags: strings.FieldsFunc(string(words), func(r rune) bool { return r == 0 })})
+		assemblers = append(assemblers, toolchain.Assembler{Path: os.Getenv(ptxasVariable), InBuild: true, Flags: strings.FieldsFunc(string(words), func(r rune) bool { return r == 0 })})
 	}
 	return assemblers, nil
 }

@@ -11,14 +11,14 @@ import (
 
 // request is a part of the settings that should match a kernel: a name, a line of the launch record, a tuning run or a profile.
 // No one file can tell that nothing does. So a file that has a match leaves the request's mark in its host code, and
-// WarnOfUnmatched looks for the marks in what was linked.
+// Review looks for the marks in what was linked.
 type request struct {
 	mark string
 	// what names it in a message.
 	what string
 }
 
-// Marks all begin alike, and have one length.
+// Marks end with their line.
 const markPrefix = "coarsen matched "
 
 func markOf(identity ...string) string { return markPrefix + digest(fmt.Sprintf("%q", identity)) }
@@ -50,11 +50,11 @@ func tunedRun(r tuned.Result) request {
 	return request{markOf("tuned", r.ID), "the tuned result " + r.Run}
 }
 
-func each[T any](items []T, requestOf func(T) request) (requests []request) {
+func each[T, U any](items []T, of func(T) U) (all []U) {
 	for _, item := range items {
-		requests = append(requests, requestOf(item))
+		all = append(all, of(item))
 	}
-	return requests
+	return all
 }
 
 // requests lists the requests of each setting.

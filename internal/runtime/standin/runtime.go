@@ -1,13 +1,16 @@
 package standin
 
 import (
+	"bytes"
 	"context"
+	"debug/elf"
 	"embed"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"unsafe"
 
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 	"github.com/coarsen/coarsen/internal/runtime/ccore"
@@ -18,12 +21,25 @@ var runtimeSources embed.FS
 
 // RuntimeObject returns the run-time for a link, compiled by a C or C++ compiler, or by the usual one if that is "".
 func RuntimeObject(ctx context.Context, compiler string) ([]byte, error) {
-	return compileRuntime(ctx, compiler, "")
+	// A first build waits for this, and a launch spends its time in the driver, so more optimisation is not worth it.
+	return toolchain.BuildC(ctx, compiler, []fs.FS{runtimeSources, ccore.Sources}, "coarsen_runtime.o", "-x", "c", "-std=gnu11", "-O1", "-fPIC", "-c", "runtime.c")
 }
 
-func compileRuntime(ctx context.Context, compiler, strength string) ([]byte, error) {
-	return toolchain.BuildC(ctx, compiler, []fs.FS{runtimeSources, ccore.Sources}, "coarsen_runtime.o",
-		"-x", "c", "-std=gnu11", "-O2", "-fPIC", "-DSTRENGTH="+strength, "-c", "runtime.c")
+// weaken makes every definition of an object weak.
+func weaken(object []byte) error {
+	file, err := elf.NewFile(bytes.NewReader(object))
+	if err != nil {
+		return err
+	}
+	symbols, err := file.Symbols()
+	for i, s := range symbols {
+		if elf.ST_BIND(s.Info) == elf.STB_GLOBAL && s.Section != elf.SHN_UNDEF {
+			// Symbols leaves out the null symbol.
+			at := file.SectionByType(elf.SHT_SYMTAB).Offset + uint64(i+1)*elf.Sym64Size + uint64(unsafe.Offsetof(elf.Sym64{}.Info))
+			object[at] = elf.ST_INFO(elf.STB_WEAK, elf.ST_TYPE(s.Info))
+		}
+	}
+	return err
 }
 
 // addRuntime links a weak copy of the run-time into each object that nvcc left, so that any linker will do.
@@ -31,7 +47,10 @@ func addRuntime(ctx context.Context, scratch string, steps steps) error {
 	if steps.hostLTO {
 		return nil
 	}
-	weak, err := compileRuntime(ctx, steps.hostCompiler, "WEAK")
+	weak, err := RuntimeObject(ctx, steps.hostCompiler)
+	if err == nil {
+		err = weaken(weak)
+	}
 	if err != nil {
 		return err
 	}

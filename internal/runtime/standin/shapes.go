@@ -2,18 +2,16 @@ package standin
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/coarsen/coarsen/internal/choice/launches"
-	"github.com/coarsen/coarsen/internal/compiler/analysis"
-	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/gpu"
 	"github.com/coarsen/coarsen/internal/gpu/target"
 	"github.com/coarsen/coarsen/kernels"
+	"github.com/coarsen/coarsen/model"
 )
 
 // shape is a launch to prepare for.
@@ -67,121 +65,59 @@ func (u *unit) defaultDevice() (device, error) {
 	return device{chosen.Spec, chosen.DeviceArch}, err
 }
 
-// shapes returns the launches to prepare a kernel for, or else why there are none.
-func (u *unit) shapes(k *kernel) ([]shape, string) {
+const outOfBounds = "its launch bounds allow none of the blocks"
+
+// findShapes gives a kernel the launches that the user has named, and says whether others are to be guessed.
+func (u *unit) findShapes(k *kernel) {
 	on, err := u.defaultDevice()
 	if err != nil {
-		return nil, err.Error()
+		k.leaveAlone(model.RuledOut, err.Error())
+		return
 	}
-	var shapes []shape
-	if u.Record == nil {
-		for _, launch := range commonLaunches(k) {
-			shapes = append(shapes, shape{Launch: launch, gpu: on})
-		}
+	guessing := u.Record == nil && !u.Profiled
+	if guessing && u.runsOn(on) {
+		k.guessedFor = new(on)
 	}
 	for _, seen := range u.Record.Of(k.Entry()) {
 		if u.GPU == "" {
 			on = deviceOf(seen.GPU)
 		}
-		shapes = append(shapes, shape{Launch: seen.Launch, gpu: on, line: &seen})
+		seen.Launch.IndependentLaunches = u.IndependentLaunches
+		k.shapes = append(k.shapes, shape{Launch: seen.Launch, gpu: on, line: &seen})
 	}
-	for i := range shapes {
-		shapes[i].IndependentLaunches = u.IndependentLaunches
+	u.addTuned(k)
+	named := len(k.shapes)
+	k.shapes = slices.DeleteFunc(k.shapes, func(s shape) bool { return !u.runsOn(s.gpu) })
+	switch {
+	case len(k.shapes) > 0 || k.guessedFor != nil:
+		k.shapes = slices.DeleteFunc(k.shapes, func(s shape) bool { return k.CheckLaunch(s.Launch) != nil })
+		k.leaveAlone(model.NoCandidates, outOfBounds)
+	case guessing || named > 0:
+		k.forOtherGPU = true
+		k.leaveAlone(model.NoCandidates, fmt.Sprintf("the code for sm_%d is not what the %s runs", k.Target(), on.Name))
+	case u.Profiled:
+		k.leaveAlone(model.NoCandidates, "the profile has no winner for it")
+	default:
+		k.leaveAlone(model.NoCandidates, "it is not in the launch record")
 	}
-	shapes = u.withTuned(k, shapes)
-	if u.Record != nil && len(shapes) == 0 {
-		return nil, "it is not in the launch record"
-	}
-	if shapes = slices.DeleteFunc(shapes, func(s shape) bool { return !u.runsOn(s.gpu) }); len(shapes) == 0 {
-		return nil, fmt.Sprintf("the code for sm_%d is not what the %s runs", k.Target(), on.Name)
-	}
-	return slices.DeleteFunc(shapes, func(s shape) bool { return k.CheckLaunch(s.Launch) != nil }), "its launch bounds allow none of the blocks"
 }
 
-// The common blocks, by the number of dimensions in which a kernel reads thread ids. Code that reads all three, as
-// cooperative groups do, is mostly launched with fewer.
-var commonBlocks = [...][]kernels.Dim3{
-	1: {{64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {512, 1, 1}, {1024, 1, 1}},
-	2: {{8, 8, 1}, {16, 16, 1}, {32, 4, 1}, {32, 8, 1}, {32, 16, 1}, {32, 32, 1}},
-	3: {{128, 1, 1}, {256, 1, 1}, {512, 1, 1}, {1024, 1, 1}, {16, 16, 1}, {32, 8, 1}, {8, 8, 4}, {8, 8, 8}},
-}
-
-const (
-	// The common launches have these numbers of threads, as powers of two, and every fourfold step between.
-	fewestThreads, mostThreads = 16, 26
-	// A kernel that launches others gains from this many on.
-	fewestParents = 6
-	// sharedPerThread is the guess at the dynamic shared memory of a kernel that has some.
-	sharedPerThread = 8
-)
-
-// commonLaunches guesses how a kernel is launched from the ids that it reads and its launch bounds.
-func commonLaunches(k *kernel) []kernels.Launch {
-	blockDims, gridDims, dynamic := 1, [3]bool{}, k.UsesDynamicShared()
-	for _, statement := range k.function.Body {
-		if in, ok := statement.(*ptx.Instruction); ok {
-			in.Inputs(func(o *ptx.Operand) {
-				switch kind, d := o.Special(); kind {
-				case ptx.ThreadID:
-					blockDims = max(blockDims, d+1)
-				case ptx.BlockID:
-					gridDims[d] = true
-				}
-			})
+// addTuned adds the launches that a kernel was tuned or profiled at.
+func (u *unit) addTuned(k *kernel) {
+	for _, r := range k.tuned {
+		r.Launch.IndependentLaunches = u.IndependentLaunches
+		// The run-time takes the shapes of one GPU for each architecture.
+		on, others := deviceOf(r.Device.Hardware()), each(k.shapes, func(s shape) device { return s.gpu })
+		if k.guessedFor != nil {
+			others = slices.Insert(others, 0, *k.guessedFor)
+		}
+		if at := slices.IndexFunc(others, func(d device) bool { return d.arch == on.arch }); at >= 0 && !slices.ContainsFunc(others, on.is) {
+			sms := on.SMs
+			on = others[at]
+			on.SMs = sms // the run-time scales a shape by the GPU that it is for
+		}
+		if !k.has(r.Launch, on) {
+			k.shapes = append(k.shapes, shape{Launch: r.Launch, gpu: on})
 		}
 	}
-	blocks := commonBlocks[blockDims]
-	if bound, ok := boundOf(k.function); ok && (blockDims != 2 || bound[1] > 1) {
-		// A bound is nearly always the block itself.
-		blocks = []kernels.Dim3{bound}
-	}
-	fewest := fewestThreads
-	if analysis.UsesDeviceRuntime((*ptx.Kernel)(k.Kernel)) {
-		fewest = fewestParents
-	}
-	var all []kernels.Launch
-	for _, block := range blocks {
-		var dims []int
-		for d, read := range gridDims {
-			if read && (blockDims < 3 || block[d] > 1) {
-				dims = append(dims, d)
-			}
-		}
-		for power := fewest; power <= mostThreads; power += 2 {
-			launch := kernels.Launch{Grid: evenGrid(math.Exp2(float64(power)), block, dims), Block: block}
-			if dynamic {
-				launch.SharedBytes = sharedPerThread * uint32(block.Count())
-			}
-			all = append(all, launch)
-		}
-	}
-	return all
-}
-
-func boundOf(f *ptx.Function) (kernels.Dim3, bool) {
-	values, ok := f.Attribute("reqntid")
-	if !ok {
-		values, ok = f.Attribute("maxntid")
-	}
-	bound := kernels.Dim3{1, 1, 1}
-	for d := range min(len(values), len(bound)) {
-		bound[d] = uint32(values[d])
-	}
-	return bound, ok
-}
-
-// evenGrid spreads threads equally over some dimensions. With none, it takes x.
-func evenGrid(threads float64, block kernels.Dim3, dims []int) kernels.Dim3 {
-	if len(dims) == 0 {
-		dims = []int{0}
-	}
-	threads /= float64(block.Count())
-	for _, d := range dims {
-		threads *= float64(block[d])
-	}
-	grid := kernels.Dim3{1, 1, 1}
-	for _, d := range dims {
-		grid[d] = uint32(max(1, math.Round(math.Pow(threads, 1/float64(len(dims)))/float64(block[d]))))
-	}
-	return grid
 }

@@ -2,17 +2,23 @@ package standin
 
 import (
 	"cmp"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/coarsen/coarsen/internal/native/toolchain"
 )
 
 // steps is what nvcc --dryrun says it would do.
 type steps struct {
 	// profile holds the variables that nvcc.profile sets.
 	profile map[string]string
+	// commands has all the steps. preprocessing lists those that preprocess a CUDA file, made to print their output.
+	commands      string
+	preprocessing []string
+	// source is the last CUDA file.
+	source string
 	// objects are compiled from CUDA files, and may be temporary.
 	objects []string
 	// dependencies are the files of rules for make that it writes.
@@ -28,6 +34,8 @@ type steps struct {
 	linksDriver bool
 	// hostLTO is set if the objects hold the host compiler's own form of code.
 	hostLTO bool
+	// leavesMore is set if they leave other files than objects and dependencies.
+	leavesMore bool
 }
 
 func readSteps(listing string) steps {
@@ -35,6 +43,8 @@ func readSteps(listing string) steps {
 	var (
 		assignment = regexp.MustCompile(`^([A-Z][A-Z_]*)=(.*)`)
 		compiling  = regexp.MustCompile(`\.cudafe1\.cpp"` + output)
+		preprocess = regexp.MustCompile(`^(.* -E .* "([^"]*)") +-o ".*\.ii"`)
+		sideFiles  = regexp.MustCompile(` "?(-gsplit-dwarf|--coverage|-ftest-coverage|-fstack-usage|-save-temps)\b`)
 		linking    = regexp.MustCompile(output)
 		driver     = regexp.MustCompile(`(-l ?cuda|libcuda\.so[.\d]*)([" ,]|$)`)
 		targets    = regexp.MustCompile(`-D__CUDA_ARCH_LIST__=([\d,]+)`)
@@ -52,12 +62,17 @@ func readSteps(listing string) steps {
 			}
 			continue
 		}
+		s.commands += line
+		if m := preprocess.FindStringSubmatch(step); m != nil {
+			s.preprocessing, s.source = append(s.preprocessing, m[1]), m[2]
+		}
 		if path, ok := strings.CutPrefix(step, "-- Filter Dependencies -- > "); ok && !slices.Contains(s.dependencies, path) {
 			s.dependencies = append(s.dependencies, path)
 		}
 		switch m := compiling.FindStringSubmatch(step); {
 		case m != nil && strings.Contains(step, " -c "):
 			s.objects, s.hostLTO = append(s.objects, m[1]), strings.Contains(step, " -flto")
+			s.leavesMore = sideFiles.MatchString(step)
 			if m := targets.FindStringSubmatch(step); m != nil {
 				s.targets = m[1]
 			}
@@ -71,19 +86,17 @@ func readSteps(listing string) steps {
 		}
 		program, _, _ := strings.Cut(step, " -")
 		program = strings.ReplaceAll(strings.TrimSpace(program), `"`, "")
-		if s.hostCompiler = cmp.Or(findIn(s.profile["PATH"], program), program); strings.Contains(program, "/") {
+		if s.hostCompiler = cmp.Or(toolchain.FindIn(s.profile["PATH"], program), program); strings.Contains(program, "/") {
 			s.hostCompiler, _ = filepath.Abs(program) // if there is no current folder, nvcc fails too
 		}
 	}
 	return s
 }
 
-// findIn returns the path of a program in a list of folders, or "".
-func findIn(folders, program string) string {
-	for _, folder := range filepath.SplitList(folders) {
-		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) {
-			return path
-		}
+// environment has the variables of the profile.
+func (s steps) environment() (env []string) {
+	for name, value := range s.profile {
+		env = append(env, name+"="+value)
 	}
-	return ""
+	return env
 }

@@ -3,7 +3,6 @@ package standin
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -31,12 +30,12 @@ func (u *unit) table() []byte {
 		}
 		fmt.Fprintf(&rows, "{%s, %s, %s, %s, parameters_%d, variants_%[5]d, shapes_%[5]d, children_%[5]d},\n",
 			ctext.String(k.Entry()), ctext.String(k.Name()), ctext.String(k.stem()), leftAlone, i)
-		for _, v := range k.variants() {
+		for _, v := range k.Variants {
 			names.WriteString(v.Entry + "\x00")
 		}
 	}
 	text = fmt.Appendf(text, "static const coarsen_kernel coarsen_kernels[] = {%s{}};\n", &rows)
-	text = fmt.Appendf(text, "static const char coarsen_marks[] __attribute__((used, retain)) = %s;\n", ctext.String(strings.Join(u.marks(), "\n")))
+	text = fmt.Appendf(text, "static const char coarsen_marks[] __attribute__((used, retain)) = %s;\n", ctext.String(strings.Join(append(u.marks(), u.tallyMark(), ""), "\n")))
 	recording := "0, 0, 0"
 	if u.EmbedPTX {
 		text = fmt.Appendf(text, "static const char *const coarsen_variables[] = {%s0};\n", u.variableRows())
@@ -53,13 +52,12 @@ func (u *unit) table() []byte {
 
 // stem is safe in a file name and in YAML.
 func (k *kernel) stem() string {
-	template, _, _ := strings.Cut(k.Name(), "<")
-	return fmt.Sprintf("%.48s-%.6s", ctext.Identifier(template[strings.LastIndex(template, ":")+1:]), k.Hash())
+	return fmt.Sprintf("%.48s-%.6s", ctext.Identifier(k.plainName()), k.Hash())
 }
 
 func (k *kernel) variantRows() string {
 	var rows strings.Builder
-	for _, v := range k.variants() {
+	for _, v := range k.Variants {
 		g := v.Geometry
 		fmt.Fprintf(&rows, "{%s, %q, {%s}, {%s}, {%s}, %d, %d},\n",
 			ctext.String(v.Entry), v.Config, ctext.List(g.Block), ctext.List(g.GridNum), ctext.List(g.GridDen), g.SharedCopies, g.SharedAlign)
@@ -68,21 +66,21 @@ func (k *kernel) variantRows() string {
 }
 
 func (k *kernel) shapeRows() string {
-	variants := k.variants()
-	if len(variants) == 0 {
-		return ""
-	}
 	var rows strings.Builder
-	for _, c := range k.choices {
-		fmt.Fprintf(&rows, "{%q, %s, %d, %d, {%s}, {%s}, %d, %d, %d},\n",
-			c.gpu.Name, ctext.String(c.gpu.Model), c.gpu.arch, c.gpu.SMs, ctext.List(c.Grid), ctext.List(c.Block), c.SharedBytes, slices.Index(variants, c.variant), map[bool]int{true: 1}[c.anyBlock])
+	for i := 0; i < len(k.Answers) && len(k.Variants) > 0; i++ {
+		s, a, reason := k.shapes[i], k.Answers[i], "0"
+		if a.Variant == noVariant {
+			reason = ctext.String(a.Reason)
+		}
+		fmt.Fprintf(&rows, "{%q, %s, %d, %d, {%s}, {%s}, %d, %d, %s, %t, %t},\n",
+			s.gpu.Name, ctext.String(s.gpu.Model), s.gpu.arch, s.gpu.SMs, ctext.List(s.Grid), ctext.List(s.Block), s.SharedBytes, a.Variant, reason, s.anyBlock, s.Cooperative)
 	}
 	return rows.String()
 }
 
 // childRows lists a parent among its children, as it may launch itself.
 func (k *kernel) childRows() string {
-	if len(k.variants()) == 0 || !analysis.UsesDeviceRuntime((*ptx.Kernel)(k.Kernel)) {
+	if len(k.Variants) == 0 || !analysis.UsesDeviceRuntime((*ptx.Kernel)(k.Kernel)) {
 		return ""
 	}
 	var rows strings.Builder

@@ -10,7 +10,9 @@ import (
 // The calls that runtime.c wraps: those of CUDA's run-time, and those of its driver.
 var (
 	runtimeCalls = []string{
-		"cudaLaunchKernel", "cudaLaunchKernel_ptsz", "__cudaLaunchKernel", "__cudaLaunchKernel_ptsz", "cudaFuncGetAttributes", "cudaFuncSetCacheConfig",
+		"cudaLaunchKernel", "cudaLaunchKernel_ptsz", "__cudaLaunchKernel", "__cudaLaunchKernel_ptsz",
+		"cudaLaunchKernelExC", "cudaLaunchKernelExC_ptsz", "cudaLaunchCooperativeKernel", "cudaLaunchCooperativeKernel_ptsz",
+		"cudaFuncGetAttributes", "cudaFuncSetCacheConfig",
 	}
 	// A program that loads the driver itself may give these names to pointers, and would crash if they were wrapped.
 	driverCalls = []string{"cuFuncSetCacheConfig", "cuKernelSetCacheConfig"}

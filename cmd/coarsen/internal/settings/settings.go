@@ -28,7 +28,7 @@ const (
 
 // keys are the settings that the file may have.
 var keys = []string{
-	"device", "embed_ptx", "exclude", "gpu", "include", "independent_launches", "inexact", "launches", "log", "model", "timeout", "top", "tuned",
+	"device", "effort", "embed_ptx", "exclude", "gpu", "include", "independent_launches", "inexact", "launches", "log", "model", "timeout", "top", "tuned",
 }
 
 // listKeys may have a YAML list, which stands for its items with commas between.

@@ -22,15 +22,21 @@ static inline bool is_among(const char *words, const char *text, size_t length)
     return false;
 }
 
-/* An unset or blank variable is off. A value that is neither on nor off draws a warning, and counts as `safe`. */
-static inline bool read_switch(const char *variable, bool safe)
+static inline const char *trimmed_variable(const char *variable, size_t *length)
 {
     const char *const blanks = " \t\r\n", *text = secure_getenv(variable) ?: "";
     text += strspn(text, blanks);
-    size_t length = strlen(text);
-    while (length && strchr(blanks, text[length - 1])) {
-        length--;
+    for (*length = strlen(text); *length && strchr(blanks, text[*length - 1]);) {
+        --*length;
     }
+    return text;
+}
+
+/* An unset or blank variable is off. A value that is neither on nor off draws a warning, and counts as `safe`. */
+static inline bool read_switch(const char *variable, bool safe)
+{
+    size_t length;
+    const char *text = trimmed_variable(variable, &length);
     if (!length || is_among(OFF_WORDS, text, length)) {
         return false;
     }
@@ -44,11 +50,14 @@ static inline bool read_switch(const char *variable, bool safe)
 
 /* The switches that every run-time obeys. */
 struct switches {
-    bool disabled, log;
+    bool disabled, log, summary;
 };
 
 static inline struct switches read_switches(void)
 {
     const bool disabled = read_switch("COARSEN_DISABLE", true);
-    return (struct switches){disabled, read_switch("COARSEN_LOG", false)};
+    size_t length;
+    const char *log = trimmed_variable("COARSEN_LOG", &length);
+    const bool summary = is_among("summary", log, length);
+    return (struct switches){disabled, !summary && read_switch("COARSEN_LOG", false), summary};
 }

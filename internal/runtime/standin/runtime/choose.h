@@ -5,6 +5,9 @@ struct launch {
     void **arguments;
     /* As the driver names it. */
     void *stream;
+    CUlaunchAttribute *attributes;
+    unsigned attribute_count;
+    struct manner manner;
 };
 
 /* A launch that CUDA would refuse must be refused as ever, though a variant might take it. */
@@ -13,15 +16,17 @@ static bool is_valid(const struct kernel *k, const struct launch *l)
     const struct coarsen_extent *e = &l->extent;
     int most = 0;
     return coarsen_is_valid(e) && volume(e->block) <= k->max_threads &&
-           (!e->shared_bytes || (!cuFuncGetAttribute(&most, MAX_DYNAMIC_SHARED_BYTES, k->function) && e->shared_bytes <= (size_t)most));
+           (!e->shared_bytes || (!cuFuncGetAttribute(&most, MAX_DYNAMIC_SHARED_BYTES, k->function) && e->shared_bytes <= (size_t)most)) &&
+           (!l->manner.cooperative || (!cuOccupancyMaxActiveBlocksPerMultiprocessor(&most, k->function, volume(e->block), e->shared_bytes) &&
+                                       volume(e->grid) <= (double)most * k->sms));
 }
 
-static const struct shape *nearest_shape(const struct kernel *k, const struct coarsen_extent *launch)
+static const struct shape *nearest_shape(const struct kernel *k, const struct coarsen_extent *launch, bool cooperative)
 {
     const struct shape *nearest = NULL;
     struct nearest best = {0};
     for (const struct shape *s = k->shapes; s < k->shapes + k->shape_count; s++) {
-        if (is_in_reach(&s->extent, s->sms, launch, k->sms) && is_nearer(&best, &s->extent, launch)) {
+        if (s->cooperative == cooperative && is_in_reach(&s->extent, s->sms, launch, k->sms) && is_nearer(&best, &s->extent, launch)) {
             nearest = s;
         }
     }
@@ -44,10 +49,10 @@ static bool in_blocks_of(const unsigned block[3], const struct coarsen_extent *l
 }
 
 /* Where the variants serve every block, a launch is taken for one of as many threads in the nearest that was guessed. */
-static const struct shape *shape_for(const struct kernel *k, const struct coarsen_extent *launch)
+static const struct shape *shape_for(const struct kernel *k, const struct coarsen_extent *launch, bool cooperative)
 {
     if (!k->shapes[0].any_block) {
-        return nearest_shape(k, launch);
+        return nearest_shape(k, launch, cooperative);
     }
     const unsigned *block = NULL;
     double least = 0;
@@ -64,7 +69,7 @@ static const struct shape *shape_for(const struct kernel *k, const struct coarse
         }
     }
     struct coarsen_extent restated;
-    return in_blocks_of(block, launch, &restated) ? nearest_shape(k, &restated) : NULL;
+    return in_blocks_of(block, launch, &restated) ? nearest_shape(k, &restated, cooperative) : NULL;
 }
 
 /* Gives a variant the original's opt-in to a large shared memory. Merged blocks get none, as the model assumed. */
@@ -90,6 +95,14 @@ static bool is_captured(const struct launch *l)
     return cuStreamIsCapturing(l->stream, &status) || status;
 }
 
+/* Launches a function with the attributes and the stream of another's launch. */
+static int start(void *function, const struct coarsen_extent *e, const struct launch *l, void **arguments)
+{
+    const CUlaunchConfig config = {SIDES(e->grid), SIDES(e->block), e->shared_bytes, l->stream, l->attributes, l->attribute_count};
+    return l->attribute_count ? cuLaunchKernelEx(&config, function, arguments, NULL)
+                              : cuLaunchKernel(function, e->grid[0], e->grid[1], e->grid[2], e->block[0], e->block[1], e->block[2], e->shared_bytes, l->stream, arguments, NULL);
+}
+
 /* Starts a variant, sets *config and returns null; or starts nothing, and returns the reason. */
 static const char *launch_variant(const struct kernel *k, const struct launch *l, bool in_graphs, const char **config)
 {
@@ -99,12 +112,15 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     if (!k->shapes) {
         return k->table->left_alone ? k->table->left_alone : "nothing was prepared for this GPU";
     }
-    const struct shape *s = shape_for(k, &l->extent);
+    if (l->manner.obstacle) {
+        return l->manner.obstacle;
+    }
+    const struct shape *s = shape_for(k, &l->extent, l->manner.cooperative);
     if (!s) {
-        return "nothing was prepared for this shape";
+        return l->manner.cooperative ? "nothing was prepared for a cooperative launch of this shape" : "nothing was prepared for this shape";
     }
     if (s->variant < 0) {
-        return "no gain is likely";
+        return s->reason;
     }
     struct variant *v = k->variants ? &k->variants[s->variant] : NULL;
     if (!v || !v->function) {
@@ -143,7 +159,7 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     for (size_t i = 0; i < n + 3; i++) {
         arguments[i] = i < n ? l->arguments[i] : (void *)&served.grid[i - n];
     }
-    if (cuLaunchKernel(v->function, e.grid[0], e.grid[1], e.grid[2], e.block[0], e.block[1], e.block[2], e.shared_bytes, l->stream, arguments, NULL)) {
+    if (start(v->function, &e, l, arguments)) {
         return "the driver refused the variant";
     }
     *config = k->table->variants[s->variant].config;

@@ -36,6 +36,14 @@ enum { SYMBOL_NOT_FOUND = 302 };
 /* Every call returns 0 if it succeeds. */
 #define WEAK __attribute__((weak))
 typedef int launcher(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, void *stream);
+struct launch_config {
+    dim3 grid, block;
+    size_t shared_bytes;
+    void *stream;
+    CUlaunchAttribute *attributes;
+    unsigned attribute_count;
+};
+typedef int extended_launcher(const struct launch_config *config, const void *kernel, void **arguments);
 WEAK int cudaGetFuncBySymbol(void **function, const void *symbol);
 WEAK int cudaPeekAtLastError(void);
 WEAK int cudaGetLastError(void);
@@ -58,6 +66,8 @@ WEAK int cudaSetDevice(int device);
     X(cuMemcpyDtoH_v2, void *to, address from, size_t bytes)                                               \
     X(cuStreamIsCapturing, void *stream, int *status)                                                      \
     X(cuStreamSynchronize, void *stream)                                                                   \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function, int threads, size_t bytes) \
+    X(cuLaunchKernelEx, const CUlaunchConfig *config, void *function, void **arguments, void **extra)      \
     X(cuLaunchKernel, void *function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by,     \
       unsigned bz, unsigned shared_bytes, void *stream, void **arguments, void **extra)
 

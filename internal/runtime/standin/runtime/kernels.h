@@ -1,7 +1,7 @@
 /* Finds what was prepared for a kernel, once in each context. */
 
-extern const struct coarsen_module *const __start_coarsen_modules_2[] WEAK __attribute__((visibility("hidden")));
-extern const struct coarsen_module *const __stop_coarsen_modules_2[] WEAK __attribute__((visibility("hidden")));
+extern const struct coarsen_module *const __start_coarsen_modules_3[] WEAK __attribute__((visibility("hidden")));
+extern const struct coarsen_module *const __stop_coarsen_modules_3[] WEAK __attribute__((visibility("hidden")));
 
 #define SIDES(array) {(array)[0], (array)[1], (array)[2]}
 
@@ -18,10 +18,11 @@ struct shape {
     struct coarsen_extent extent;
     unsigned sms;
     int variant;
-    bool any_block;
+    const char *reason;
+    bool any_block, cooperative;
 };
 
-/* A kernel in a context. Only `recorded` and the variants' `copied` change once it is in the table. */
+/* A kernel in a context. Only its last fields and the variants' `copied` change once it is in the table. */
 struct kernel {
     struct kernel *next;
     unsigned long long context;
@@ -45,6 +46,8 @@ struct kernel {
     void **children;
 
     struct recorded *recorded;
+    unsigned long long launches, variant_launches;
+    const char *last_config, *last_reason;
 };
 
 /* A program may name one kernel both by its host function and by its handle. */
@@ -84,7 +87,7 @@ static void take_shapes(struct kernel *k, const char *gpu)
     k->shapes = calloc(most, sizeof *k->shapes);
     for (const struct coarsen_shape *s = k->table->shapes; k->shapes && s->gpu; s++) {
         if (!strcmp(s->gpu, gpu)) {
-            k->shapes[k->shape_count++] = (struct shape){{SIDES(s->grid), SIDES(s->block), s->shared_bytes}, s->sms, s->variant, s->any_block};
+            k->shapes[k->shape_count++] = (struct shape){{SIDES(s->grid), SIDES(s->block), s->shared_bytes}, s->sms, s->variant, s->reason, s->any_block, s->cooperative};
         }
     }
 }
@@ -141,7 +144,7 @@ static bool load_variants(struct kernel *k, const struct coarsen_kernel *table, 
 static void find_table(struct kernel *k)
 {
     const char *prepared_for = NULL;
-    for (const struct coarsen_module *const *at = __start_coarsen_modules_2; at < __stop_coarsen_modules_2; at++) {
+    for (const struct coarsen_module *const *at = __start_coarsen_modules_3; at < __stop_coarsen_modules_3; at++) {
         const struct coarsen_module *m = *at;
         for (const struct coarsen_kernel *table = m->kernels; table->entry; table++) {
             if (m->target > k->arch || strcmp(table->entry, k->entry)) {
@@ -224,7 +227,7 @@ static struct kernel *add_kernel(struct kernel *made)
 /* Set once the program is ending. CUDA then unloads its modules and refuses launches, so the table is void. */
 static bool ending;
 
-static void end(void) { __atomic_store_n(&ending, true, __ATOMIC_RELAXED); }
+static void end(void);
 
 /* Returns null if CUDA does not know the kernel. The lock is not held while CUDA loads, which may take long. */
 static struct kernel *find_kernel(const void *key, enum key_kind kind)
@@ -254,4 +257,12 @@ static struct kernel *find_kernel(const void *key, enum key_kind kind)
     __atomic_store_n(bucket, name, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&kernels_lock);
     return name->kernel;
+}
+
+/* Says why find_kernel has returned null. */
+static const char *why_unknown(enum key_kind kind)
+{
+    return __atomic_load_n(&ending, __ATOMIC_RELAXED)   ? "the program is ending"
+           : kind == UNCHECKED && cudaPeekAtLastError() ? "an earlier error has not been read, and a look-up might replace it"
+                                                        : "CUDA does not say which kernel it is";
 }

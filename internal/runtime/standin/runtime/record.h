@@ -3,6 +3,7 @@
 struct recorded {
     struct recorded *next;
     struct launch_class class;
+    bool cooperative;
 };
 
 /* Reports whether the kernel has had no launch of this one's class. */
@@ -11,12 +12,12 @@ static bool is_new(struct kernel *k, const struct launch *l)
     const struct launch_class class = class_of(&l->extent);
     pthread_mutex_lock(&kernels_lock);
     struct recorded *r = k->recorded;
-    while (r && memcmp(&r->class, &class, sizeof class)) {
+    while (r && (r->cooperative != l->manner.cooperative || memcmp(&r->class, &class, sizeof class))) {
         r = r->next;
     }
     const bool added = !r && (r = malloc(sizeof *r));
     if (added) {
-        *r = (struct recorded){k->recorded, class};
+        *r = (struct recorded){k->recorded, class, l->manner.cooperative};
         k->recorded = r;
     }
     pthread_mutex_unlock(&kernels_lock);
@@ -74,8 +75,9 @@ static void record_launch(const char *path, const struct kernel *k, const struct
     }
     fputs(ends_within_line(path) ? "\n" : "", text);
     fprintf(text, "{\"version\": 2, \"entry\": \"%s\", \"gpu\": \"%s\", \"arch\": %u, \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], "
-                  "\"shared_bytes\": %llu, \"integers\": {",
-            k->entry, k->gpu, k->arch, e->grid[0], e->grid[1], e->grid[2], e->block[0], e->block[1], e->block[2], e->shared_bytes);
+                  "\"shared_bytes\": %llu, %s\"integers\": {",
+            k->entry, k->gpu, k->arch, e->grid[0], e->grid[1], e->grid[2], e->block[0], e->block[1], e->block[2], e->shared_bytes,
+            l->manner.cooperative ? "\"cooperative\": true, " : "");
     const char *separator = "";
     for (size_t i = 0, n = k->ambiguous ? 0 : parameter_count(k); i < n; i++) {
         const struct coarsen_parameter p = k->table->parameters[i];

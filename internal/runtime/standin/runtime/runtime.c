@@ -17,6 +17,7 @@
 
 #include "alike.h"
 #include "geometry.h"
+#include "launch_attributes.h"
 #include "log.h"
 #include "switch.h"
 
@@ -26,13 +27,23 @@
 #include "cache_config.h"
 #include "attributes.h"
 #include "choose.h"
+
+/* Speed means nothing to the rest of the headers, which would double the time that this file takes to compile. */
+#ifndef __clang__
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#endif
+#include "summary.h"
 #include "record.h"
 #include "folder.h"
 #include "workload.h"
 #include "workload_file.h"
+#ifndef __clang__
+#pragma GCC pop_options
+#endif
 
 static struct {
-    bool read, enabled, log, graphs;
+    bool read, enabled, log, summary, graphs;
     const char *record, *workloads;
 } settings;
 
@@ -51,11 +62,12 @@ static bool is_enabled(void)
     if (!settings.read) {
         const struct switches switches = read_switches();
         settings.log = switches.log;
+        settings.summary = switches.summary;
         settings.graphs = read_switch("COARSEN_GRAPHS", false);
         settings.record = variable("COARSEN_RECORD");
         settings.workloads = variable("COARSEN_RECORD_WORKLOADS");
         settings.enabled = !switches.disabled && load_driver();
-        if (settings.log && !settings.enabled) {
+        if ((settings.log || settings.summary) && !settings.enabled) {
             fprintf(stderr, "coarsen: every launch runs the original (%s)\n",
                     switches.disabled ? "COARSEN_DISABLE is set" : "there is no driver for CUDA 12.3 or later");
         }
@@ -65,28 +77,56 @@ static bool is_enabled(void)
     return settings.enabled;
 }
 
-static int launch(launcher *original, enum key_kind kind, bool per_thread, const void *key, dim3 grid, dim3 block, void **arguments,
-                  size_t shared_bytes, void *stream)
+static void end(void)
 {
-    struct kernel *k = is_enabled() ? find_kernel(key, kind) : NULL;
-    if (!k) {
-        return original(key, grid, block, arguments, shared_bytes, stream);
+    __atomic_store_n(&ending, true, __ATOMIC_RELAXED);
+    if (settings.summary) {
+        print_summary();
     }
+}
+
+/* A launch as the program made it. One of the launchers is the real function. */
+struct call {
+    launcher *plain;
+    extended_launcher *extended;
+    const struct launch_config *config;
+    const void *key;
+    void **arguments;
+};
+
+static int launch_original(const struct call *c)
+{
+    const struct launch_config *given = c->config;
+    return c->extended ? c->extended(given, c->key, c->arguments) : c->plain(c->key, given->grid, given->block, c->arguments, given->shared_bytes, given->stream);
+}
+
+static int launch(const struct call *c, enum key_kind kind, bool per_thread)
+{
+    const struct launch_config *given = c->config;
+    if (!given || !is_enabled()) {
+        return launch_original(c);
+    }
+    struct kernel *k = find_kernel(c->key, kind);
     const struct launch l = {
-        {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes}, arguments, per_thread && !stream ? PER_THREAD_STREAM : stream,
+        {{given->grid.x, given->grid.y, given->grid.z}, {given->block.x, given->block.y, given->block.z}, given->shared_bytes},
+        c->arguments, per_thread && !given->stream ? PER_THREAD_STREAM : given->stream,
+        given->attributes, given->attribute_count, manner_of(given->attributes, given->attribute_count),
     };
     struct workload *w = NULL;
-    if ((settings.record || settings.workloads) && k->table && (arguments || !parameter_count(k)) && is_valid(k, &l) &&
+    if ((settings.record || settings.workloads) && k && k->table && (l.arguments || !parameter_count(k)) && !l.manner.obstacle && is_valid(k, &l) &&
         !needs_cluster(k, k->function) && is_new(k, &l)) {
         if (settings.record) {
             record_launch(settings.record, k, &l);
         }
         w = settings.workloads ? begin_workload(settings.workloads, k, &l) : NULL;
     }
-    const char *config = NULL, *reason = launch_variant(k, &l, settings.graphs, &config);
-    const int status = reason ? original(key, grid, block, arguments, shared_bytes, stream) : 0;
+    const char *config = NULL, *reason = k ? launch_variant(k, &l, settings.graphs, &config) : why_unknown(kind);
+    const int status = reason ? launch_original(c) : 0;
     if (settings.log) {
-        log_launch(k->table ? k->table->name : k->entry, (size_t[]){grid.x, grid.y, grid.z}, (size_t[]){block.x, block.y, block.z}, config, reason);
+        log_launch(!k ? "a kernel" : k->table ? k->table->name : k->entry, (size_t[])SIDES(l.extent.grid), (size_t[])SIDES(l.extent.block), config, reason);
+    }
+    if (settings.summary && k) {
+        count_launch(k, config, reason);
     }
     if (w) {
         end_workload(w, k, &l, !status);
@@ -94,18 +134,31 @@ static int launch(launcher *original, enum key_kind kind, bool per_thread, const
     return status;
 }
 
-#define WRAPPER __attribute__((visibility("hidden"))) STRENGTH
-#define WRAP(name, kind, per_thread)                                                                                       \
+#define WRAPPER __attribute__((visibility("hidden")))
+#define WRAP(name, kind, per_thread, cooperative)                                                                          \
     WEAK launcher __real_##name;                                                                                           \
     WRAPPER int __wrap_##name(const void *key, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, void *stream) \
     {                                                                                                                      \
-        return launch(__real_##name, kind, per_thread, key, grid, block, arguments, shared_bytes, stream);                 \
+        const struct launch_config config = {grid, block, shared_bytes, stream, &cooperation, cooperative};                \
+        return launch(&(struct call){__real_##name, NULL, &config, key, arguments}, kind, per_thread);                     \
+    }
+#define WRAP_EXTENDED(name, per_thread)                                                                    \
+    WEAK extended_launcher __real_##name;                                                                  \
+    WRAPPER int __wrap_##name(const struct launch_config *config, const void *key, void **arguments)       \
+    {                                                                                                      \
+        return launch(&(struct call){NULL, __real_##name, config, key, arguments}, UNCHECKED, per_thread); \
     }
 
-WRAP(cudaLaunchKernel, UNCHECKED, false)
-WRAP(cudaLaunchKernel_ptsz, UNCHECKED, true)
-WRAP(__cudaLaunchKernel, HANDLE, false)
-WRAP(__cudaLaunchKernel_ptsz, HANDLE, true)
+static CUlaunchAttribute cooperation = {LAUNCH_COOPERATIVE, {1}};
+
+WRAP(cudaLaunchKernel, UNCHECKED, false, false)
+WRAP(cudaLaunchKernel_ptsz, UNCHECKED, true, false)
+WRAP(__cudaLaunchKernel, HANDLE, false, false)
+WRAP(__cudaLaunchKernel_ptsz, HANDLE, true, false)
+WRAP(cudaLaunchCooperativeKernel, UNCHECKED, false, true)
+WRAP(cudaLaunchCooperativeKernel_ptsz, UNCHECKED, true, true)
+WRAP_EXTENDED(cudaLaunchKernelExC, false)
+WRAP_EXTENDED(cudaLaunchKernelExC_ptsz, true)
 
 /* Programs call this to load a kernel before another one blocks the GPU, so it must load the variants too. */
 WEAK int __real_cudaFuncGetAttributes(void *attributes, const void *key);

@@ -1,6 +1,6 @@
 /* What a compiled file tells the run-time about its kernels. This is also included into users' files, so it has no
  * includes. A change to the layout needs a new section name, since objects of two releases may meet in one link. */
-#define COARSEN_SECTION "coarsen_modules_2"
+#define COARSEN_SECTION "coarsen_modules_3"
 
 /* The numbers are those of a coarsen_geometry. That type is not used here, as a user's file may have it from a header of its own. */
 struct coarsen_variant {
@@ -13,10 +13,12 @@ struct coarsen_shape {
     /* The GPU's short name, and the driver's name for it, which may be empty. */
     const char *gpu, *model;
     unsigned arch, sms, grid[3], block[3], shared_bytes;
-    /* An index, or -1 for the original. */
+    /* An index, or -1 for the original, which then has a reason. */
     int variant;
+    const char *reason;
     /* If set, the variant serves every block, and is written for blocks of one thread. */
     int any_block;
+    int cooperative;
 };
 
 enum coarsen_kind { coarsen_integer, coarsen_float, coarsen_struct, coarsen_to_bytes, coarsen_to_floats, coarsen_to_doubles };

@@ -75,6 +75,7 @@ static int save_attempt(const struct workload *w, const struct kernel *k, const 
         fprintf(out, "version: 1\nname: %.*s%s\nfamily: %s\nsource: %s\nkernel: '%s'\ngrid: [%u, %u, %u]\nblock: [%u, %u, %u]\nshared: %llu\n",
                 100 - (int)strlen(suffix), shape, suffix, k->table->stem, source, k->entry, e->grid[0], e->grid[1], e->grid[2],
                 e->block[0], e->block[1], e->block[2], e->shared_bytes);
+        fputs(l->manner.cooperative ? "cooperative: true\n" : "", out);
         const size_t count = write_data(w, k, out, name, files);
         if (!fclose(out)) {
             files[count] = (struct file){.data = text, .bytes = length};

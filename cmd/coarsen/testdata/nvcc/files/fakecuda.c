@@ -102,6 +102,36 @@ LAUNCH(cudaLaunchKernel_ptsz, (void *)2)
 LAUNCH(__cudaLaunchKernel, NULL)
 LAUNCH(__cudaLaunchKernel_ptsz, (void *)2)
 
+struct attribute { int id; _Alignas(8) int value[16]; };
+enum { COOPERATIVE = 2, RESIDENT_THREADS = 2048 };
+
+static int start_with(const struct attribute *attributes, unsigned count, const struct function *f, dim3 g, dim3 b, void **args, size_t shared, void *stream)
+{
+    char ids[99] = "";
+    for (unsigned i = 0; i < count; i++) {
+        if (attributes[i].id == COOPERATIVE && g.x > 132 * (RESIDENT_THREADS / b.x))
+            return 720;
+        sprintf(ids + strlen(ids), " %d", attributes[i].id);
+    }
+    if (count && !getenv("FAKE_QUIET"))
+        fprintf(stderr, "fake: attributes%s\n", ids);
+    return start(f, g, b, args, shared, stream);
+}
+
+struct config { dim3 grid, block; size_t shared; void *stream; const struct attribute *attributes; unsigned count; };
+#define EXTENDED(suffix, null_stream)                                                                                                \
+    int cudaLaunchKernelExC##suffix(const struct config *c, const void *key, void **args)                                            \
+    {                                                                                                                                \
+        int status = start_with(c->attributes, c->count, of(key), c->grid, c->block, args, c->shared, c->stream ?: null_stream);     \
+        return status ? last_error = status : 0;                                                                                     \
+    }                                                                                                                                \
+    int cudaLaunchCooperativeKernel##suffix(const void *key, dim3 g, dim3 b, void **args, size_t shared, void *stream)               \
+    {                                                                                                                                \
+        return cudaLaunchKernelExC##suffix(&(struct config){g, b, shared, stream, &(struct attribute){COOPERATIVE, {1}}, 1}, key, args);   \
+    }
+EXTENDED(, NULL)
+EXTENDED(_ptsz, (void *)2)
+
 int cudaMalloc(void **p, size_t bytes)
 {
     int i = __atomic_fetch_add(&allocation_count, 1, __ATOMIC_SEQ_CST);
@@ -134,7 +164,7 @@ const char *cudaGetErrorString(void) { return "a fake error"; }
 #define NOTHING(name) int name(void) { return 0; }
 NOTHING(__cudaRegisterFatBinaryEnd) NOTHING(__cudaInitModule) NOTHING(cudaGraphGetNodes)
 NOTHING(cudaMemset) NOTHING(cudaDeviceSynchronize) NOTHING(cudaFuncGetAttributes) NOTHING(cudaGraphInstantiate)
-NOTHING(cudaGraphLaunch) NOTHING(cudaEventCreate) NOTHING(cudaEventRecord) NOTHING(cudaEventElapsedTime) NOTHING(cudaLaunchKernelExC)
+NOTHING(cudaGraphLaunch) NOTHING(cudaEventCreate) NOTHING(cudaEventRecord) NOTHING(cudaEventElapsedTime) NOTHING(cudaEventCreateWithFlags)
 NOTHING(cuStreamSynchronize)
 
 /* FAKE_GPU is the architecture, the SMs and the name. */
@@ -163,7 +193,11 @@ int cuFuncGetModule(void **module, struct function *f) { *module = f->kernel->mo
 int cuFuncGetAttribute(int *value, int attribute, struct function *f) { *value = get(f, attribute); return 0; }
 int cuFuncSetAttribute(struct function *f, int attribute, int value) { return set(&f->own, attribute, value); }
 int cuFuncSetCacheConfig(struct function *f, int value) { return set(&f->own, CACHE_CONFIG, value); }
-int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, struct function *f) { *blocks = 1 + get(f, CACHE_CONFIG); return 0; }
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, struct function *f, int threads)
+{
+    *blocks = RESIDENT_THREADS / threads + get(f, CACHE_CONFIG);
+    return 0;
+}
 int cuGraphKernelNodeGetParams_v2(void *node, const struct function **first_field) { *first_field = captured; return 0; }
 int cuStreamIsCapturing(void *stream, int *status) { *status = stream && stream == capturing; return 0; }
 int cuMemcpyDtoH_v2(void *to, const void *from, size_t bytes) { return cudaMemcpy(to, from, bytes); }
@@ -198,6 +232,12 @@ int cuMemGetAddressRange_v2(char **base, size_t *bytes, const char *p)
 int cuLaunchKernel(void *f, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared, void *stream, void **args)
 {
     return start(f, (dim3){gx, gy, gz}, (dim3){bx, by, bz}, args, shared, stream);
+}
+
+struct driver_config { dim3 grid, block; unsigned shared; void *stream; const struct attribute *attributes; unsigned count; };
+int cuLaunchKernelEx(const struct driver_config *c, void *f, void **args)
+{
+    return start_with(c->attributes, c->count, f, c->grid, c->block, args, c->shared, c->stream);
 }
 
 /* With FAKE_GPU, coarsen itself finds the device. It looks up more calls than it then makes. */

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "launch_attributes.h"
+
 typedef int CUresult, CUdevice;
 typedef uint64_t CUdeviceptr;
 // A module and a library are both owners of code, and a launch takes a kernel as well as a function.
@@ -28,30 +30,6 @@ enum {
     LARGE_CLUSTERS_ALLOWED = 14,
     CLUSTER_SCHEDULING = 15,
 };
-
-typedef struct {
-    enum {
-        LAUNCH_IGNORE = 0,
-        LAUNCH_ACCESS_POLICY_WINDOW = 1,
-        LAUNCH_COOPERATIVE = 2,
-        LAUNCH_SYNCHRONIZATION_POLICY = 3,
-        LAUNCH_CLUSTER_DIMENSION = 4,
-        LAUNCH_CLUSTER_SCHEDULING = 5,
-        LAUNCH_STREAM_SERIALIZATION = 6,
-        LAUNCH_PRIORITY = 8,
-        LAUNCH_SYNC_DOMAIN_MAP = 9,
-        LAUNCH_SYNC_DOMAIN = 10,
-        LAUNCH_CARVEOUT = 14,
-    } id;
-    _Alignas(8) int value[16];
-} CUlaunchAttribute;
-
-typedef struct {
-    unsigned grid[3], block[3], shared_bytes;
-    CUstream stream;
-    CUlaunchAttribute *attributes;
-    unsigned attribute_count;
-} CUlaunchConfig;
 
 #define EXTENT_PARAMETERS unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared
 

@@ -35,37 +35,9 @@ CUresult launch_variant(const struct kernel *kernel, const struct launch *l, con
 // read_attributes returns why a launch's attributes rule out a variant, or NULL.
 static const char *read_attributes(const struct launch *l, uint32_t *cooperative)
 {
-    const unsigned count = l->config ? l->config->attribute_count : 0;
-    if (count && !l->config->attributes)
-        return not_valid;
-    for (unsigned i = 0; i < count; i++) {
-        const CUlaunchAttribute *attribute = &l->config->attributes[i];
-        switch (attribute->id) {
-        case LAUNCH_COOPERATIVE:
-            *cooperative |= attribute->value[0] != 0;
-            break;
-        case LAUNCH_CLUSTER_DIMENSION:
-            if (attribute->value[0] != 1 || attribute->value[1] != 1 || attribute->value[2] != 1)
-                return "it is launched in clusters";
-            break;
-        case LAUNCH_STREAM_SERIALIZATION:
-            if (attribute->value[0])
-                return "it is launched to overlap the kernel before it, which timing would prevent";
-            break;
-        case LAUNCH_IGNORE:
-        case LAUNCH_ACCESS_POLICY_WINDOW:
-        case LAUNCH_SYNCHRONIZATION_POLICY:
-        case LAUNCH_CLUSTER_SCHEDULING:
-        case LAUNCH_PRIORITY:
-        case LAUNCH_SYNC_DOMAIN_MAP:
-        case LAUNCH_SYNC_DOMAIN:
-        case LAUNCH_CARVEOUT:
-            break;
-        default:
-            return "it is launched with an attribute that a variant may not keep";
-        }
-    }
-    return NULL;
+    const struct manner m = l->config ? manner_of(l->config->attributes, l->config->attribute_count) : (struct manner){0};
+    *cooperative |= m.cooperative;
+    return m.obstacle ?: m.overlaps ? "it is launched to overlap the kernel before it, which timing would prevent" : NULL;
 }
 
 // find_arguments gives the address of each argument, and reports whether the launch has them all.

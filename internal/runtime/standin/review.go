@@ -17,12 +17,12 @@ import (
 // mostUnmatched bounds the warnings about one setting.
 const mostUnmatched = 5
 
-// WarnOfUnmatched warns of each name, line of the launch record and tuning run that matches no kernel in any of some
-// programs, libraries and objects. If coarsen compiled no kernel of theirs, the settings are not about them, and it
-// says nothing. The place is what a warning calls them.
-func WarnOfUnmatched(w io.Writer, options Options, place string, files []string) error {
+// Review warns of each name, line of the launch record and tuning run that matches no kernel in any of some programs,
+// libraries and objects, and sums them up if the log is a summary. If coarsen compiled no kernel of theirs, the settings
+// are not about them, and it says nothing. The place is what a message calls them.
+func Review(w io.Writer, options Options, place string, files []string) error {
 	settings := options.requests()
-	if len(slices.Concat(settings...)) == 0 {
+	if len(slices.Concat(settings...)) == 0 && options.Log != LogSummary {
 		return nil
 	}
 	marks := map[string]bool{}
@@ -33,6 +33,9 @@ func WarnOfUnmatched(w io.Writer, options Options, place string, files []string)
 	}
 	if !marks[anyKernel()] {
 		return nil
+	}
+	if sum := sumOf(marks); options.Log == LogSummary && sum.kernels() > 0 {
+		_, _ = fmt.Fprintf(w, "coarsen: %s: %v\n", place, sum) // there is nowhere else to say it
 	}
 	for _, requests := range settings {
 		unmatched := 0
@@ -54,9 +57,12 @@ func WarnOfUnmatched(w io.Writer, options Options, place string, files []string)
 
 func readMarks(file string, marks map[string]bool) error {
 	data, err := os.ReadFile(file)
-	length := len(anyKernel())
-	for at := bytes.Index(data, []byte(markPrefix)); at >= 0 && at+length <= len(data); at = bytes.Index(data, []byte(markPrefix)) {
-		marks[string(data[at:at+length])], data = true, data[at+len(markPrefix):]
+	const longest = 100
+	for _, prefix := range []string{markPrefix, tallyPrefix} {
+		for _, rest := range bytes.Split(data, []byte(prefix))[1:] {
+			mark, _, _ := bytes.Cut(rest[:min(len(rest), longest)], []byte("\n"))
+			marks[prefix+string(mark)] = true
+		}
 	}
 	return err
 }
