@@ -80,6 +80,8 @@ func (e *Extractor) estimate(c transform.Config) (*estimate, error) {
 		return nil, fmt.Errorf("the kernel has no features, as it cannot be analysed: %w", e.plan.Refusals()[0])
 	case c.Nested():
 		return nil, fmt.Errorf("%v has no features: a rule ranks the configs of a kernel that launches others, and no model", c)
+	case c.Early:
+		return nil, fmt.Errorf("%v has no features: what an early start gains is measured, and not predicted", c)
 	case c == transform.Original:
 		return e.original, nil
 	}

@@ -55,14 +55,30 @@ func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err err
 		name += "_"
 	}
 	v := &Variant{Config: c, Geometry: geometry, Entry: name}
+	if !c.Nested() || c.Launches.Loop {
+		v.definition = p.unitOf(c, geometry, name, after).variantEntry().String()
+	}
 	if !c.Nested() {
-		v.definition = p.body(c, p.hostTiers(c), geometry, name, after).variantEntry().String()
 		v.PTX, v.hash = module.With(map[*ptx.Function]string{original: v.definition}), digest(v.definition)
 		return v, nil
 	}
 	// All of this goes to the end of the module, since a child may name what is declared after its parent.
-	v.definition, v.support = p.writeNest(c, geometry, name, after)
+	if !c.Launches.Loop {
+		v.definition, v.support = p.writeNest(c, geometry, name, after)
+	}
 	added := strings.Join(append(slices.Clip(v.support), v.definition), "\n\n")
 	v.PTX, v.hash = module.Source()+"\n"+added+"\n", digest(added)
 	return v, nil
+}
+
+// unitOf takes the only entry of a config through the passes up to perEntry.
+func (p *Plan) unitOf(c Config, geometry Geometry, name string, after observer) *unit {
+	u := p.newUnit(name, after)
+	if threads := c.WithEarly(false); threads != Original && !c.Launches.Loop {
+		u = p.body(threads, p.hostTiers(threads), geometry, name, after)
+		u.config.Early = c.Early
+		return u
+	}
+	u.config, u.geometry, u.entry = c, geometry, name
+	return u
 }

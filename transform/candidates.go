@@ -211,11 +211,11 @@ func (p *Plan) launchConfigs() (configs []Config) {
 			least = min(least, max(s.Child.LeastThreads(), gpu.WarpSize))
 		}
 	}
-	least = 1 << bits.Len32(least-1)
+	least, configs = 1<<bits.Len32(least-1), []Config{nestedConfig(Launches{Loop: true})}
 	for granularity := range PerGrid + 1 {
 		for _, threshold := range []uint32{0, least, 2 * least, 4 * least, 16 * least} {
 			for _, factor := range []uint32{0, 2, 4, 8} {
-				configs = append(configs, nestedConfig(Launches{granularity, threshold, factor}))
+				configs = append(configs, nestedConfig(Launches{Granularity: granularity, Threshold: threshold, Factor: factor}))
 			}
 		}
 	}

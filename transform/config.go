@@ -46,6 +46,9 @@ type Config struct {
 	Unroll, Registers uint32
 	// Launches is for a kernel that launches others, and goes with none of the above.
 	Launches Launches
+	// Early makes the variant begin by waiting for the grid before it in its stream. It may then be launched with programmatic
+	// stream serialization, and start while that grid drains. Alone it leaves the kernel otherwise unchanged.
+	Early bool
 }
 
 // Original leaves the kernel alone. It is legal for every kernel.
@@ -64,7 +67,7 @@ var neutral = Config{Factor: ones, Stride: ones, Blocks: ones, Pack: 1}
 
 // Copies returns the number of original threads that one thread runs.
 func (c Config) Copies() int {
-	if c == Original {
+	if c.WithEarly(false) == Original {
 		return 1
 	}
 	return int(c.Factor.Count() * c.Blocks.Count())
@@ -75,6 +78,9 @@ func (c Config) regroups() bool { return c.Workgroup != kernels.Dim3{} }
 
 // check returns what is wrong with the config for any kernel.
 func (c Config) check() error {
+	if c == Original.WithEarly(true) {
+		return nil
+	}
 	sizes := []kernels.Dim3{c.Factor, c.Stride, c.Blocks, {c.Pack, 1, 1}}
 	if c.regroups() {
 		sizes = append(sizes, c.Workgroup)

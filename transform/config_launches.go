@@ -27,6 +27,8 @@ type Launches struct {
 	Threshold uint32
 	// Factor, if not 0, coarsens the merged child by that much.
 	Factor uint32
+	// Loop makes a block that would tail-launch one like itself do that work too. It goes with none of the above.
+	Loop bool
 }
 
 const maxThreshold = 8192
@@ -41,6 +43,9 @@ func nestedConfig(l Launches) Config {
 }
 
 func (l Launches) parts() (parts []string) {
+	if l.Loop {
+		parts = append(parts, "loop")
+	}
 	if l.Granularity != Unmerged {
 		parts = append(parts, granularityNames[min(l.Granularity, PerGrid)])
 	}
@@ -55,6 +60,8 @@ func (l Launches) parts() (parts []string) {
 
 func (l Launches) check() error {
 	switch {
+	case l.Loop && l != Launches{Loop: true}:
+		return fmt.Errorf("a loop goes with no other change to the launches")
 	case l.Granularity > PerGrid:
 		return fmt.Errorf("a granularity is warp, block or grid")
 	case l.Threshold > maxThreshold:
@@ -66,6 +73,9 @@ func (l Launches) check() error {
 }
 
 func (l Launches) describe() (parts []string) {
+	if l.Loop {
+		parts = append(parts, "tail launches of one block as the trips of a loop")
+	}
 	if l.Granularity != Unmerged {
 		parts = append(parts, "one child grid for the launches of a "+granularityNames[min(l.Granularity, PerGrid)])
 	}

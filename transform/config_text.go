@@ -18,8 +18,11 @@ func shape(d kernels.Dim3) string {
 
 // ID returns the config's stable name, such as "w128-f4", "b2-t4-s64" or "grid-i128".
 func (c Config) ID() string {
-	if c == Original {
+	switch {
+	case c == Original:
 		return "original"
+	case c.Early:
+		return strings.TrimPrefix(c.WithEarly(false).ID()+"-early", "original-")
 	}
 	parts := c.Launches.parts()
 	if c.unrefined() == neutral {
@@ -60,14 +63,18 @@ func (c Config) String() string { return c.ID() }
 // ParseConfig reads an ID, in any letter case.
 func ParseConfig(id string) (Config, error) {
 	text := strings.ToLower(strings.TrimSpace(id))
-	if text == "original" {
-		return Original, nil
+	if text == "original" || text == "early" {
+		return Original.WithEarly(text == "early"), nil
 	}
 	c := neutral
 	sized := regexp.MustCompile(`^[wpbfts][1-9]\d{0,3}(x[1-9]\d{0,3}){0,2}$`)
 	counted := regexp.MustCompile(`^[icur][1-9]\d{0,5}$`)
 	for part := range strings.SplitSeq(text, "-") {
 		switch {
+		case part == "early":
+			c.Early = true
+		case part == "loop":
+			c.Launches.Loop = true
 		case part == "agree":
 			c.Lowering = Agree
 		case part == "serial":
@@ -121,6 +128,9 @@ func (c *Config) set(letter byte, d kernels.Dim3) {
 
 // Describe says in words what the config does.
 func (c Config) Describe() string {
+	if c.Early {
+		return c.WithEarly(false).Describe() + ", started while the kernel before it drains"
+	}
 	if c == Original {
 		return "the kernel as its author launches it"
 	}

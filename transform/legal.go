@@ -26,6 +26,12 @@ func (p *Plan) Geometry(c Config) (Geometry, error) {
 	if err := c.check(); err != nil {
 		return Geometry{}, p.refuse("%v", err)
 	}
+	if c.Early {
+		if err := p.checkEarly(); err != nil {
+			return Geometry{}, err
+		}
+		return p.Geometry(c.WithEarly(false))
+	}
 	if c.Nested() || p.Launches() {
 		if err := p.checkLaunches(c); err != nil {
 			return Geometry{}, err

@@ -23,17 +23,40 @@ func (p *Plan) sites() (sites []*nest.Site) {
 // launchRefusals returns why some launches stay as they are.
 func (p *Plan) launchRefusals() []Refusal {
 	var refusals analysis.Refusals
-	refusals.Add(nest.Of(p.kernel())[0].NoRewrite)
-	for _, s := range p.sites() {
-		refusals.Add(s.NoMerge)
+	root := nest.Of(p.kernel())[0]
+	if refusals.Add(root.NoRewrite); root.HasTailLaunch() {
+		refusals.Add(nest.ChainOf(p.kernel()).Refusal)
 	}
 	for _, s := range p.sites() {
-		refusals.Add(s.NoInline)
+		if !p.loops(s) {
+			refusals.Add(s.NoMerge)
+		}
+	}
+	for _, s := range p.sites() {
+		if !p.loops(s) {
+			refusals.Add(s.NoInline)
+		}
 	}
 	if len(p.sites()) == 0 && len(refusals) == 0 {
 		return []Refusal{p.refuse("the kernel uses the device runtime, which keeps state for each thread, but launches nothing")}
 	}
 	return published(refusals)
+}
+
+// loops reports whether a site is a tail launch of a kernel that has the config loop.
+func (p *Plan) loops(s *nest.Site) bool {
+	return s.Stream.IsInt(analysis.TailStream) && nest.ChainOf(p.kernel()).Refusal == nil
+}
+
+func (p *Plan) checkLoop() error {
+	chain := nest.ChainOf(p.kernel())
+	if chain.Refusal != nil {
+		return Refusal(*chain.Refusal)
+	}
+	if bytes := chain.StaticShared() + int(p.kernel().Shape().SharedBytes); bytes > gpu.DefaultSharedBytes {
+		return p.refuse("the loop takes %d bytes of shared memory, and a block gets %d without opting in", bytes, gpu.DefaultSharedBytes)
+	}
+	return nil
 }
 
 // checkLaunches refuses a config that is not for this kind of kernel, or of which a part would do nothing.
@@ -43,6 +66,8 @@ func (p *Plan) checkLaunches(c Config) error {
 		return p.refuse("the kernel launches no grids, so there are none to merge")
 	case !c.Nested():
 		return p.refuse("the kernel launches grids into the streams of its blocks and threads, so those must stay as they are; use a config such as grid or i128")
+	case c.Launches.Loop:
+		return p.checkLoop()
 	}
 	n := p.merger(c.Launches, "")
 	some := func(does func(*nest.Site) bool) bool { return slices.ContainsFunc(n.ReachedSites(), does) }

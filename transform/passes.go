@@ -57,12 +57,14 @@ var passes = []pass{
 	{name: "fix_shared_size", stage: perEntry, run: fixSharedSize, when: sharesOutLocalArguments, needs: private, spoils: evaluated | simplified},
 	{name: "repeat", stage: perEntry, run: repeat, when: hasRounds, needs: inSSA | private, spoils: evaluated | simplified},
 	{name: "rewrite_launches", stage: perEntry, run: rewriteLaunches, when: hasLaunches, needs: private, spoils: inSSA | evaluated | simplified},
+	{name: "loop_launches", stage: perEntry, run: loopLaunches, when: isLoop, needs: private, spoils: inSSA | evaluated | simplified},
 	{name: "find_launch", stage: perEntry, run: findLaunch, when: isMerged, needs: private, spoils: evaluated | simplified},
 	{name: "hide", stage: perEntry, run: hide, needs: private, spoils: simplified},
 	{name: "funnel_loops", stage: perEntry, run: funnelLoops, needs: private, spoils: evaluated | simplified},
 	{name: "remove_phis", stage: perEntry, run: removePhis, needs: private, spoils: inSSA | evaluated | simplified},
 	{name: "odd_widths", stage: perEntry, run: rewriteOddWidths, needs: private, spoils: simplified},
 	{name: "define_guarded", stage: perEntry, run: defineGuarded, needs: private, spoils: inSSA | evaluated | simplified},
+	{name: "wait_first", stage: perEntry, run: waitFirst, when: mayWait, needs: private},
 	{name: "separate_calls", stage: perEntry, run: separateCalls, needs: private},
 }
 
@@ -95,5 +97,8 @@ var passOrder = []struct{ first, then, because string }{
 	{"funnel_loops", "remove_phis", "it ends by putting the function into SSA form"},
 	{"remove_phis", "odd_widths", "a phi of 8 bits becomes moves of 8 bits"},
 	{"remove_phis", "define_guarded", "it gives a register a second definition"},
+	{"loop_launches", "hide", "the stages bring hidden operands along"},
+	{"loop_launches", "funnel_loops", "that must see every loop"},
+	{"define_guarded", "wait_first", "nothing may be put before the wait, and it splits blocks with no regard to phis"},
 	{"rewrite_launches", "separate_calls", "it adds and removes calls"},
 }

@@ -24,7 +24,7 @@ func (c Config) unrefined() Config {
 // Candidates: each gains much on a few kernels and loses much on others, which only a measurement tells apart.
 func (p *Plan) Refinements(c Config) (refined []Config) {
 	geometry, err := p.Geometry(c)
-	if err != nil || c == Original || c.Nested() {
+	if err != nil || c == Original || c.Nested() || c.Early {
 		return nil
 	}
 	g, profile := p.kernel().Graph(), estimates.Of(p.kernel())

@@ -145,7 +145,7 @@ type applyResult struct {
 func newApplyResult(k *kernels.Kernel, author kernels.Launch, built *predict.Result) applyResult {
 	return applyResult{
 		Kernel: k.Name(), Entry: built.Variant.Entry, ID: built.Variant.Config.ID(), author: author,
-		Launch: launchResult{built.Launch.Grid, built.Launch.Block, built.Launch.SharedBytes, append([]uint32{}, built.ExtraArgs...)},
+		Launch: launchResult{built.Launch.Grid, built.Launch.Block, built.Launch.SharedBytes, append([]uint32{}, built.ExtraArgs...), built.Variant.Config.Early},
 	}
 }
 
@@ -154,6 +154,7 @@ type launchResult struct {
 	Block       kernels.Dim3 `json:"block"`
 	SharedBytes uint32       `json:"shared_bytes"`
 	ExtraArgs   []uint32     `json:"extra_args"`
+	Early       bool         `json:"early,omitempty"`
 }
 
 func (r applyResult) String() string {
@@ -179,6 +180,9 @@ func (r applyResult) launchTable() *table {
 	}
 	if r.author.Cooperative {
 		t.row("mode\tcooperative")
+	}
+	if r.Launch.Early {
+		t.row("attribute\tprogrammatic stream serialization (without it the results are the same, and nothing is gained)")
 	}
 	if extra := strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Launch.ExtraArgs), "[]"), " ", ", "); extra != "" {
 		t.row("arguments\tthe kernel's own, then the original grid as uint32: %s", extra)

@@ -21,6 +21,7 @@ type runFlags struct {
 	gpu              parsed[string]
 	profile, summary string
 	check, noMeasure bool
+	noEarly          bool
 	// helper is set in the second process that run starts, which has the same arguments.
 	helper bool
 }
@@ -45,6 +46,7 @@ COARSEN_LOG=1 says what each launch ran. COARSEN_DISABLE=1 leaves the program al
 	flags.StringVar(&f.summary, "summary", "", "write the summary to this `FILE` as JSON")
 	flags.BoolVar(&f.check, "check", false, "run each variant beside its original once, on copies of the data, and name any that differ")
 	flags.BoolVar(&f.noMeasure, "no-measure", false, "time nothing, and run the model's choice from the first launch")
+	flags.BoolVar(&f.noEarly, "no-early", false, "never try to start a kernel while the one before it drains")
 	flags.BoolVar(&f.helper, "helper", false, "")
 	flags.Lookup("helper").Hidden = true
 	defineGPU(cmd, &f.gpu)
@@ -58,7 +60,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options := interpose.Options{
-		GPU: f.gpu.value, Policy: policy, ModelName: f.model, NoMeasure: f.noMeasure, Check: f.check, Profile: f.profile != "",
+		GPU: f.gpu.value, Policy: policy, ModelName: f.model, NoMeasure: f.noMeasure, NoEarly: f.noEarly, Check: f.check, Profile: f.profile != "",
 		Warn: func(text string) { warn(cmd, text) },
 	}
 	if f.helper {

@@ -74,7 +74,10 @@ func examineApart(ctx context.Context, wishes []wish) ([]*finding, error) {
 			if f.failure != nil {
 				return f, ctx.Err()
 			}
-			machines, err := c.machines(ctx, f.variant.PTX, f.variant.Entry)
+			if f.failure = c.checkEarly(ctx, f.variant); f.failure != nil {
+				return f, ctx.Err()
+			}
+			machines, err := c.machines(ctx, f.variant.PTX, nil, f.variant.Entry)
 			if err == nil {
 				f.machine = machines[f.variant.Entry]
 				f.author, _ = c.ownMachine(ctx) // if that is not known, all of a spill is the variant's
@@ -105,13 +108,14 @@ func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 		}
 	}
 	assemble := func(some ...int) (map[string]features.Machine, error) {
-		variants, entries := Variants{}, []string{}
+		variants, entries, early := Variants{}, []string{}, []string{}
 		for _, i := range some {
+			early = append(early, earlyOf(findings[i].variant)...)
 			entry := wishes[i].chooser.source().Entry()
 			variants[entry], entries = append(variants[entry], AdditionOf(findings[i].variant)), append(entries, entry.Name, findings[i].variant.Entry)
 		}
 		slices.Sort(entries)
-		return wishes[0].chooser.machines(ctx, variants.In(wishes[0].chooser.source().Module()), slices.Compact(entries)...)
+		return wishes[0].chooser.machines(ctx, variants.In(wishes[0].chooser.source().Module()), early, slices.Compact(entries)...)
 	}
 	if len(written) == 0 {
 		return findings, ctx.Err()
@@ -144,10 +148,14 @@ func (w wish) write(ctx context.Context) *finding {
 }
 
 // machines returns what the last of the assemblers makes of each entry, with the most bytes that any has it spill.
-func (c *Chooser) machines(ctx context.Context, ptxText string, entries ...string) (map[string]features.Machine, error) {
+// It fails if any makes code for one of the early entries that does not wait first.
+func (c *Chooser) machines(ctx context.Context, ptxText string, early []string, entries ...string) (map[string]features.Machine, error) {
 	machines := map[string]features.Machine{}
 	for _, ptxas := range c.frontEnd.Assemblers {
 		image, reports, err := cubin.Assembler(ptxas).Assemble(ctx, ptxText, entries)
+		if err == nil {
+			err = CheckWaits(image, early...)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -163,7 +171,7 @@ func (c *Chooser) machines(ctx context.Context, ptxText string, entries ...strin
 
 func (c *Chooser) ownMachine(ctx context.Context) (features.Machine, error) {
 	return c.own.Get(ctx, struct{}{}, 1, func() (features.Machine, error) {
-		machines, err := c.machines(ctx, c.kernel.PTX(), c.kernel.Entry())
+		machines, err := c.machines(ctx, c.kernel.PTX(), nil, c.kernel.Entry())
 		return machines[c.kernel.Entry()], err
 	})
 }

@@ -120,6 +120,9 @@ func (c *Chooser) apply(ctx context.Context, plan *transform.Plan, launch kernel
 		return nil, err
 	}
 	variant, err := c.write(basis.Plan, launch, config)
+	if err == nil {
+		err = c.checkEarly(ctx, variant)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,8 @@ const (
 	doubling = 1.05
 	// leastGain covers the merging's own cost where there is little to merge.
 	leastGain = 1.2
+	// loopGain is that of a chain of short stages. One of long stages gains less, and loses nothing.
+	loopGain = 6
 )
 
 // Decide is model.Decide for such a kernel.
@@ -39,6 +41,9 @@ func Decide(plan *transform.Plan, launch kernels.Launch, configs []transform.Con
 	original, forecasts := price(parent, launch, transform.Launches{}), make([]model.Forecast, len(configs))
 	for i, c := range configs {
 		forecasts[i].Gain = math.Log(original / price(parent, launch, c.Launches))
+		if c.Launches.Loop && launch.Grid.Count() == 1 {
+			forecasts[i].Gain = math.Log(loopGain)
+		}
 	}
 	d := model.Rank(nil, forecasts)
 	if d.Verdict, d.LeastWorth = model.GainUnlikely, math.Log(leastGain); forecasts[d.Ranking[0]].Gain >= d.LeastWorth {

@@ -36,6 +36,11 @@ func ReadsLastError(in *ptx.Instruction) bool {
 	return in.Op == ptx.Call && (in.Callee().Name == takeError || in.Callee().Name == peekAtError)
 }
 
+// KeepsRuntimeState reports whether in calls one of the runtime's functions other than to launch or to read the last error.
+func KeepsRuntimeState(in *ptx.Instruction) bool {
+	return usesDeviceRuntime(in) && !ReadsLastError(in) && !slices.Contains([]string{openLaunch, startLaunch, startPerThread}, in.Callee().Name)
+}
+
 // UsesDeviceRuntime reports whether a kernel, or a function that it calls, does.
 func UsesDeviceRuntime(k *ptx.Kernel) bool { return findCalls(k).Find(usesDeviceRuntime) != nil }
 

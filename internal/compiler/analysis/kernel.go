@@ -45,7 +45,7 @@ type Preparer func(*Calls, Shape) (*ir.Func, []Refusal)
 // Analyse analyses a kernel for one block shape.
 func Analyse(source *ptx.Kernel, shape Shape, prepare Preparer) *Kernel {
 	k := &Kernel{source: source, shape: shape, prepare: prepare, calls: findCalls(source)}
-	k.routes = sync.OnceValue(func() []route { return findRoutes(k.graph, shape.Block) })
+	k.routes = sync.OnceValue(func() []route { return findRoutes(k.graph, shape.Block, false) })
 	k.needs.Recurses, k.needs.Launches = k.calls.recurses(), k.calls.Find(usesDeviceRuntime) != nil
 	if k.refusals = k.calls.refusals; len(k.refusals) > 0 {
 		return k

@@ -20,12 +20,12 @@ func (r route) visits(b *ir.Block) bool {
 	return ok
 }
 
-// findRoutes returns the route of each thread of a block, in the order in which they fill warps.
-func findRoutes(g *facts.Graph, block [3]uint32) []route {
+// findRoutes returns the route of each thread of a block, in the order in which they fill warps. alone says that the block is its whole grid.
+func findRoutes(g *facts.Graph, block [3]uint32, alone bool) []route {
 	routes := make([]route, block[0]*block[1]*block[2])
 	for thread := range routes {
 		n := uint32(thread)
-		t := &knownThread{g: g, ids: [3]uint32{n % block[0], n / block[0] % block[1], n / block[0] / block[1]}, lane: n % gpu.WarpSize, values: map[ptx.Reg]int64{}}
+		t := &knownThread{g: g, ids: [3]uint32{n % block[0], n / block[0] % block[1], n / block[0] / block[1]}, lane: n % gpu.WarpSize, alone: alone, values: map[ptx.Reg]int64{}}
 		routes[thread] = route{}
 		t.visit(routes[thread], g.Blocks[0])
 	}
@@ -37,6 +37,7 @@ type knownThread struct {
 	g      *facts.Graph
 	ids    [3]uint32
 	lane   uint32
+	alone  bool
 	values map[ptx.Reg]int64
 }
 
@@ -78,6 +79,8 @@ func (t *knownThread) value(o ptx.Operand) int64 {
 		v = o.Value
 	case kind == ptx.ThreadID:
 		v = int64(t.ids[d])
+	case kind == ptx.BlockID && t.alone:
+		v = 0
 	case o.Is(ptx.LaneNumber):
 		v = int64(t.lane)
 	}
@@ -104,6 +107,9 @@ func (t *knownThread) result(in *ptx.Instruction) int64 {
 		return unknown
 	case in.Op == ptx.And && x != unknown && in.Args[2].Kind == ptx.IntOperand:
 		return x & in.Args[2].Value
+	case in.Op == ptx.Setp && len(in.Args) == 3 && in.HasAny(mod.Eq, mod.Ne) && x != unknown && t.isNegative(in.Args[2]):
+		// Compilers write a + b == 0 as a == -b.
+		return map[bool]int64{true: 1}[in.Has(mod.Ne)]
 	case x == unknown || y == unknown || z == unknown:
 		return unknown
 	case in.Op == ptx.Setp && len(in.Args) == 3:
@@ -113,6 +119,15 @@ func (t *knownThread) result(in *ptx.Instruction) int64 {
 		return 0
 	}
 	return arithmetic(in.Op, x, y, z)
+}
+
+// isNegative reports whether o is the negation of a known value other than 0.
+func (t *knownThread) isNegative(o ptx.Operand) bool {
+	if !o.IsReg() {
+		return false
+	}
+	in := t.g.Defs[o.Reg].Instr
+	return in != nil && in.Op == ptx.Neg && !in.Guarded() && in.Type().IsInteger() && in.Type().Bits() >= 16 && t.value(in.Args[1]) > 0
 }
 
 // arithmetic computes in 64 bits, where known values cannot wrap. A result that is small enough to be known is
@@ -143,11 +158,20 @@ func logic(op ptx.Opcode, x, y int64) int64 {
 }
 
 // Visitors returns how many threads of a block may come to one of the given blocks of the graph, at most.
-func (k *Kernel) Visitors(blocks ...*ir.Block) (threads int) {
+func (k *Kernel) Visitors(blocks ...*ir.Block) int {
 	if k.shape.AnyBlock {
 		return gpu.MaxThreadsPerBlock
 	}
-	for _, r := range k.routes() {
+	return visitors(k.routes(), blocks)
+}
+
+// VisitorsAlone is Visitors for a grid of one block, of a known shape.
+func (k *Kernel) VisitorsAlone(blocks ...*ir.Block) int {
+	return visitors(findRoutes(k.graph, k.shape.Block, true), blocks)
+}
+
+func visitors(routes []route, blocks []*ir.Block) (threads int) {
+	for _, r := range routes {
 		if slices.ContainsFunc(blocks, r.visits) {
 			threads++
 		}

@@ -69,3 +69,11 @@ func Observes(g *facts.Graph) bool {
 	}
 	return false
 }
+
+// Signals reports whether the member may talk to the threads of other grids while it runs.
+func (m *Member) Signals() bool {
+	return m.Calls().Find(func(in *ptx.Instruction) bool {
+		return in.Op != ptx.Call && in.Space() != ptx.Shared && in.Effects().Any(ptx.ReadsMemory|ptx.WritesMemory) &&
+			(in.Op == ptx.Atom || in.Op == ptx.Red || in.HasAny(mod.Volatile, mod.Relaxed, mod.Acquire, mod.Release))
+	}) != nil
+}

@@ -6,12 +6,14 @@ import "github.com/coarsen/coarsen/internal/compiler/ir"
 const launchesInLoop, leastInLoop = 8, 256
 
 // launchers returns how many threads of a block may reach one of the sites, at most.
-func (m *Member) launchers(sites ...*Site) int {
+func (m *Member) launchers(sites ...*Site) int { return m.Visitors(m.blocksOf(sites)...) }
+
+func (m *Member) blocksOf(sites []*Site) []*ir.Block {
 	blocks := make([]*ir.Block, len(sites))
 	for i, s := range sites {
 		blocks[i] = m.Graph().Blocks[s.Start.Block]
 	}
-	return m.Visitors(blocks...)
+	return blocks
 }
 
 // Launches estimates how many launches a block makes at some of its sites. Soundness never rests on it.

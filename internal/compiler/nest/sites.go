@@ -1,8 +1,6 @@
 package nest
 
 import (
-	"slices"
-
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/coarsen/coarsen/internal/compiler/analysis"
@@ -70,12 +68,6 @@ func (m *Member) needsFailedLaunches() *analysis.Refusal {
 
 // needsOwnGrid returns what keeps the threads of a member from running one after another in one thread of its parent, or "".
 func (m *Member) needsOwnGrid() string {
-	// The texture and read-only caches may still hold data that the parent has since overwritten. The child's own loads
-	// can be changed to avoid them, but not textures, nor the loads of a callee that is not inlined.
-	stale := func(in *ptx.Instruction) bool { return in.Class() == ptx.TextureAccess }
-	staleInCallee := func(f *ptx.Function) bool {
-		return !m.Calls().MustInline(f) && f.Find(func(in *ptx.Instruction) bool { return in.Has(mod.NC) || in.Op == ptx.Ldu }) != nil
-	}
 	switch {
 	case m.Needs().Launches:
 		return "launches grids itself"
@@ -83,8 +75,19 @@ func (m *Member) needsOwnGrid() string {
 		return "uses shared memory, barriers or the scope of a block"
 	case m.Needs().Warps:
 		return "uses warp operations or lane ids"
-	case m.Calls().Find(stale) != nil || slices.ContainsFunc(m.Calls().Callees(), staleInCallee):
+	case m.readsStaleCache() != nil:
 		return "reads through a cache that only a new grid refreshes"
 	}
 	return ""
+}
+
+// readsStaleCache returns a read through the texture or the read-only cache, which may still hold data that an earlier
+// kernel has overwritten. The member's own loads can be changed to avoid them, but not textures, nor the loads of a callee that is not inlined.
+func (m *Member) readsStaleCache() *ptx.Instruction {
+	for _, f := range m.Calls().Callees() {
+		if in := f.Find(func(in *ptx.Instruction) bool { return in.Has(mod.NC) }); in != nil && !m.Calls().MustInline(f) {
+			return in
+		}
+	}
+	return m.Calls().Find(func(in *ptx.Instruction) bool { return in.Class() == ptx.TextureAccess || in.Op == ptx.Ldu })
 }

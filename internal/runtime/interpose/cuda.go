@@ -56,11 +56,15 @@ func (cudaFront) finish(ctx context.Context, p *prepared, v *transform.Variant) 
 		return nil, err
 	}
 	assembled, err := p.chooser.Assemble(ctx, module.PTX, module.Entry)
+	g := geometryOf(v.Geometry)
+	if err == nil && v.Config.Early {
+		g.Early, err = 1, choice.CheckWaits(assembled.Image, module.Entry)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return &variant{
-		Geometry: geometryOf(v.Geometry), Entry: module.Entry, Code: assembled.Image, Variables: module.Variables,
+		Geometry: g, Entry: module.Entry, Code: assembled.Image, Variables: module.Variables,
 		Uncheckable: detach.Uncheckable(p.kernel), HasAtomics: detach.HasAtomics(p.kernel),
 	}, nil
 }

@@ -3,6 +3,7 @@ package interpose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,7 +20,9 @@ const rosterLength, checkedAtOnce = maxArms - 1, 6
 // enterRace takes up what earlier runs have left.
 func (s *site) enterRace() {
 	kept, listed := s.loadRace(), load[roster](s.rosterKey())
-	kept.Begin()
+	if kept.Begin(); s.server.options.NoEarly {
+		kept.ForgetChain()
+	}
 	var built []*variant
 	if s.server.options.Check {
 		listed, built = s.buildToCheck(listed)
@@ -53,6 +56,7 @@ func (s *site) buildToCheck(listed *roster) (*roster, []*variant) {
 // if one is due, or if there is more to try and the last is only pausing. The mutex is held.
 func (s *site) advance(due bool) {
 	entered := s.enterEarned()
+	entered = s.enterChain() || entered
 	if s.closed {
 		return
 	}
@@ -108,6 +112,31 @@ func (s *site) enterEarned() (entered bool) {
 		}
 	}
 	return entered
+}
+
+// enterChain enters the variants that start early, once they are due and all are built.
+func (s *site) enterChain() (entered bool) {
+	due, withFavourite := s.race.WantsChain()
+	if !due || s.API == openCLAPI || s.server.options.NoEarly {
+		return false
+	}
+	configs := []transform.Config{s.race.Leader.WithEarly(true)}
+	if withFavourite && s.roster == nil {
+		s.startListing(roster{}, transform.Original)
+		return false
+	} else if withFavourite && len(s.roster.Shortlist) > 0 && s.roster.Shortlist[0] != s.race.Leader {
+		configs = append(configs, s.roster.Shortlist[0].WithEarly(true))
+	}
+	complete := true
+	configs = slices.DeleteFunc(configs, func(c transform.Config) bool {
+		v := s.fetch(c, 0)
+		complete = complete && v != nil
+		return v == nil || v.Failure != ""
+	})
+	if complete {
+		s.race.EnterChain(configs)
+	}
+	return complete && len(configs) > 0
 }
 
 // earned returns the configs that are wanted, as far as the roster has them, and has the rest listed.
@@ -224,7 +253,7 @@ func (s *subject) variantOf(ctx context.Context, config transform.Config) *varia
 	if err == nil {
 		return v
 	}
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.As(err, new(leftAloneError)) {
 		s.server.warn(fmt.Sprintf("%s runs without its variant %v: %v", nameOf(s.entry), config, err))
 	}
 	return &variant{Failure: err.Error()}

@@ -29,6 +29,8 @@ type Options struct {
 	ModelName string
 	// NoMeasure runs the model's choice. Check runs each variant beside its original once. Profile asks for the outcome's.
 	NoMeasure, Check, Profile bool
+	// NoEarly keeps the trials from starting a kernel while the one before it drains.
+	NoEarly bool
 	// Warn is told of whatever went wrong, once each.
 	Warn func(string)
 }

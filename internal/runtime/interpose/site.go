@@ -58,7 +58,7 @@ func (s *site) open() {
 
 // send gives an order, after the arms that it needs.
 func (s *site) send(next race.Order, reason string) {
-	s.order = order{Site: s.Site, Serial: s.order.Serial + 1, Pause: next.Pause, Rest: s.armOf(next.Rest)}
+	s.order = order{Site: s.Site, Serial: s.order.Serial + 1, Pause: next.Pause, Rest: s.armOf(next.Rest), Span: uint32(next.Span)}
 	for _, config := range next.Steps {
 		if arm := s.armOf(config); arm != 0 || config == transform.Original {
 			s.order.Steps[s.order.StepCount] = uint8(arm)
@@ -84,7 +84,7 @@ func (s *site) takeReport(r report) {
 	s.last = r
 	for _, timed := range r.samples {
 		if timed.Arm < uint64(len(s.arms)) {
-			s.samples = append(s.samples, race.Sample{Config: s.arms[timed.Arm], Launch: timed.Launch, Blocks: timed.Blocks, Time: time.Duration(timed.Nanoseconds)})
+			s.samples = append(s.samples, race.Sample{Config: s.arms[timed.Arm], Launch: timed.Launch, Blocks: timed.Blocks, Time: time.Duration(timed.Nanoseconds), Span: timed.Span})
 		}
 	}
 	if s.race == nil {

@@ -155,9 +155,15 @@ func (s *subject) prepare(ctx context.Context) (*prepared, error) {
 
 // build writes and finishes the variant of a config.
 func (p *prepared) build(ctx context.Context, config transform.Config) (*variant, error) {
-	result, err := p.chooser.Apply(ctx, p.request.Launch, config)
-	if err != nil {
+	// No shortlist has screened an Early config.
+	result, err := p.chooser.ApplyMeasured(ctx, p.request.Launch, config)
+	switch {
+	case config.Early && (errors.As(err, new(transform.Refusal)) || errors.Is(err, choice.ErrReadsEarly)):
+		return nil, leftAloneError(err.Error())
+	case err != nil:
 		return nil, err
+	case result.Variant.Config != config:
+		return nil, leftAloneError(result.Warnings[0])
 	}
 	return p.front().finish(ctx, p, result.Variant)
 }

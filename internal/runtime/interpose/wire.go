@@ -148,7 +148,7 @@ type reportHead struct {
 	Finished, Retired, Closed, SampleCount uint32
 }
 
-type sample struct{ Launch, Blocks, Nanoseconds, Arm uint64 }
+type sample struct{ Launch, Blocks, Nanoseconds, Arm, Span uint64 }
 
 // report has the counts of a site so far, and the samples since the last.
 type report struct {
@@ -185,6 +185,8 @@ type geometry struct {
 
 	// These are OpenCL's. The __local argument at GrownIndex takes the shared memory that the variant adds.
 	Dims, GrownIndex uint32
+	// Early is 1 for such a config.
+	Early uint32
 }
 
 func geometryOf(g transform.Geometry) geometry {
@@ -218,7 +220,7 @@ func armFrame(site uint64, index int, config transform.Config, v *variant) []byt
 }
 
 type order struct {
-	Site, Pause                      uint64
-	Serial, Rest, StepCount, Padding uint32
-	Steps                            [maxSteps]uint8
+	Site, Pause                   uint64
+	Serial, Rest, StepCount, Span uint32
+	Steps                         [maxSteps]uint8
 }

@@ -160,5 +160,5 @@ func (r *Race) promote(next *arm) {
 	for i := range r.Gauge.Echoes {
 		r.Gauge.Echoes[i].Log -= lead.gain
 	}
-	r.Leader, r.Looks = next.Config, 0
+	r.Leader, r.Looks, r.Chain = next.Config, 0, chain{}
 }

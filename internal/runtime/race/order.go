@@ -24,12 +24,16 @@ type Order struct {
 	Rest  transform.Config
 	Pause uint64
 	Steps []transform.Config // at most 32
+	Span  uint64             // if not 0, each step is so many launches, which are timed as one
 }
 
 // Next returns the order that is to hold from the launch last recorded. It changes nothing.
 func (r *Race) Next() Order {
 	if len(r.Times) == 0 {
 		return Order{Rest: r.Leader, Steps: r.leading(firstSteps)}
+	}
+	if r.isChaining() {
+		return r.spans(r.Chain.field())
 	}
 	field, pause := r.field()
 	steps := r.interleaved(field)
@@ -43,7 +47,7 @@ func (r *Race) Next() Order {
 	if left := r.left(); r.Length <= maxSteps && (pause > 0 || r.Launches > 0 && left < leastRoom) {
 		pause = max(pause, left)
 	}
-	return Order{Rest: r.Leader, Pause: pause, Steps: steps}
+	return Order{Rest: r.running(), Pause: pause, Steps: steps}
 }
 
 // field returns the rivals to time next, and the launches to wait before that.

@@ -46,6 +46,8 @@ type state struct {
 	Credit float64 // time that trials may lose, in launches of the leader
 	Looks  int     // orders since the last news, which set the wait for the next
 	Idle   uint64  // launches since the last of them
+
+	Chain chain
 }
 
 // arm is a config in the race.
@@ -64,6 +66,7 @@ type Sample struct {
 	Launch uint64 // the ordinal of the launch in this run, from 0
 	Blocks uint64 // of the original's grid
 	Time   time.Duration
+	Span   uint64 // if not 0, the time is of so many launches, of which this is the last
 }
 
 // Begin tells the race that a new run of the program uses it, whose launches count from 0.
@@ -89,6 +92,10 @@ func (r *Race) Enter(c transform.Config) {
 
 // Withdraw bars a variant for good, whether or not it was entered. The original cannot be withdrawn.
 func (r *Race) Withdraw(c transform.Config) {
+	if c.Early {
+		r.Chain.Rivals = slices.DeleteFunc(r.Chain.Rivals, func(rival chained) bool { return rival.Config == c })
+		return
+	}
 	r.Enter(c)
 	a := r.arm(c)
 	if a == nil || c == transform.Original {
@@ -108,6 +115,11 @@ func (r *Race) Record(launches uint64, samples []Sample) {
 	passed := launches - min(launches, r.Launches)
 	r.Launches += passed
 	r.Idle += passed
+	if spans := slices.DeleteFunc(slices.Clone(samples), func(s Sample) bool { return s.Span == 0 || s.Time <= 0 }); len(spans) > 0 || len(samples) == 0 && r.isChaining() {
+		r.Chain.record(r.Leader, spans)
+	} else {
+		r.Chain.Idle += passed
+	}
 	r.Credit += regret * float64(passed)
 
 	free, settled := r.free(), len(r.contenders()) == 0
@@ -133,7 +145,7 @@ func (r *Race) Record(launches uint64, samples []Sample) {
 func (r *Race) sortOut(samples []Sample) (own, others []timing) {
 	for _, s := range samples {
 		a := r.arm(s.Config)
-		if a == nil || a.Withdrawn || s.Time <= 0 {
+		if a == nil || a.Withdrawn || s.Time <= 0 || s.Span > 0 {
 			continue
 		}
 		t := timing{

@@ -169,7 +169,7 @@ func (s *simulator) run() outcome {
 		out.original += original
 		out.kernels += original / s.speedup(c)
 		if timed {
-			samples = append(samples, Sample{c, uint64(launch), blocks, s.timing(original/s.speedup(c), out.ran[c] == 0)})
+			samples = append(samples, Sample{c, uint64(launch), blocks, s.timing(original/s.speedup(c), out.ran[c] == 0), 0})
 			out.events += 2.5
 			out.timed++
 			s.timed[c]++

@@ -39,6 +39,13 @@ func (r *Race) Standing() Standing {
 	if r.Leader == transform.Original {
 		s.Reason = r.reason(s)
 	}
+	// The gain of an early start is that of the spans, with all else that they hold.
+	s.Settled = s.Settled && len(r.Chain.field()) == 0
+	if winner := r.Chain.winner(); winner != nil {
+		gain, _ := winner.verdict()
+		s.Config, s.Speedup, s.Reason = winner.Config, s.Speedup*math.Exp(gain), ""
+		s.Results = append(s.Results, Result{s.Config, s.Speedup, len(winner.Gains)})
+	}
 	return s
 }
 

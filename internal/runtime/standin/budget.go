@@ -12,7 +12,7 @@ type budget struct{ left choice.Effort }
 
 // newBudget is for a file of some size. nvcc itself takes about 7,000 for any file, and once or twice its size.
 func newBudget(size choice.Effort, times int) *budget {
-	const ofAnyFile = 24_000
+	const ofAnyFile = 20_000
 	return &budget{choice.Effort(max(times, 1)) * (ofAnyFile + size/2)}
 }
 

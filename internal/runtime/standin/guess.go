@@ -28,8 +28,8 @@ var (
 	ofOneBlock = []int{22, 18, 24, 20, 26, 16}
 	// A GPU holds no more at once.
 	ofCooperative = []int{17, 15}
-	// A kernel that launches others gains at any size.
-	ofParents = []int{16, 10, 20, 14, 12, 18, 8, 6, 22}
+	// A kernel that launches others gains at any size, and a chain in one block.
+	ofParents = []int{16, 10, 20, 14, 0, 12, 18, 8, 6, 22}
 )
 
 const (
@@ -71,7 +71,7 @@ func guess(k *kernel, c *choice.Chooser, known []sites.Site) (_ []kernels.Launch
 			byTurn[turn] = append(byTurn[turn], launchAt(s, power, dims))
 		}
 	}
-	all := distinct(slices.Concat(byTurn...))
+	all := slices.DeleteFunc(distinct(slices.Concat(byTurn...)), func(l kernels.Launch) bool { return k.CheckLaunch(l) != nil })
 	return all[:min(len(all), maxGuesses)], anyBlock
 }
 

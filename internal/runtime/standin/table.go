@@ -59,8 +59,8 @@ func (k *kernel) variantRows() string {
 	var rows strings.Builder
 	for _, v := range k.Variants {
 		g := v.Geometry
-		fmt.Fprintf(&rows, "{%s, %q, {%s}, {%s}, {%s}, %d, %d},\n",
-			ctext.String(v.Entry), v.Config, ctext.List(g.Block), ctext.List(g.GridNum), ctext.List(g.GridDen), g.SharedCopies, g.SharedAlign)
+		fmt.Fprintf(&rows, "{%s, %q, {%s}, {%s}, {%s}, %d, %d, %t},\n",
+			ctext.String(v.Entry), v.Config, ctext.List(g.Block), ctext.List(g.GridNum), ctext.List(g.GridDen), g.SharedCopies, g.SharedAlign, v.Config.Early)
 	}
 	return rows.String()
 }

@@ -19,7 +19,7 @@ func Is(head []byte) bool { return strings.HasPrefix(string(head), opening) }
 // layout is C99 and C++. The struct carries its version in its guard, so that any number of headers can be included together.
 // The other guard names the config and block too, so that two variants of one entry clash instead of hiding one another.
 const layout = opening + ` @id.
- * It replaces only launches with a block of @authorBlock and @authorShared bytes of dynamic shared memory. */
+ * It replaces only launches with a block of @authorBlock and @authorShared bytes of dynamic shared memory.@early */
 #ifndef @guard
 #define @guard
 
@@ -64,6 +64,7 @@ static inline int @function(unsigned x, unsigned y, unsigned z, struct coarsen_l
 func Text(result *predict.Result, author kernels.Launch) string {
 	v := result.Variant
 	return strings.NewReplacer(
+		"@early", map[bool]string{true: "\n * To start it early, launch it with the attribute for programmatic stream serialization."}[v.Config.Early],
 		"@id", v.Config.ID(),
 		"@authorBlock", author.Block.String(),
 		"@core", ccore.Geometry,

@@ -68,3 +68,17 @@ static inline struct manner manner_of(const CUlaunchAttribute *attributes, unsig
     }
     return m;
 }
+
+/* Copies attributes to a list with room for one more, and lets the launch start before the kernel ahead of it has ended.
+ * Returns their number. */
+static inline unsigned with_overlap(CUlaunchAttribute *to, const CUlaunchAttribute *from, unsigned count)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++) {
+        if (from[i].id != LAUNCH_STREAM_SERIALIZATION) {
+            to[kept++] = from[i];
+        }
+    }
+    to[kept] = (CUlaunchAttribute){LAUNCH_STREAM_SERIALIZATION, {1}};
+    return kept + 1;
+}

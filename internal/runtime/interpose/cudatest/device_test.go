@@ -51,6 +51,7 @@ type (
 		Cluster                         kernels.Dim3
 		Cooperative                     uint32
 		Priority, CarveOut, CacheConfig int32
+		Overlaps, _                     int32
 	}
 	wireData struct {
 		Variables [8]uint64

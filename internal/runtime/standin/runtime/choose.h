@@ -96,11 +96,15 @@ static bool is_captured(const struct launch *l)
 }
 
 /* Launches a function with the attributes and the stream of another's launch. */
-static int start(void *function, const struct coarsen_extent *e, const struct launch *l, void **arguments)
+static int start(void *function, const struct coarsen_extent *e, const struct launch *l, bool early, void **arguments)
 {
-    const CUlaunchConfig config = {SIDES(e->grid), SIDES(e->block), e->shared_bytes, l->stream, l->attributes, l->attribute_count};
-    return l->attribute_count ? cuLaunchKernelEx(&config, function, arguments, NULL)
-                              : cuLaunchKernel(function, e->grid[0], e->grid[1], e->grid[2], e->block[0], e->block[1], e->block[2], e->shared_bytes, l->stream, arguments, NULL);
+    CUlaunchAttribute more[l->attribute_count + 1];
+    const CUlaunchConfig config = {
+        SIDES(e->grid), SIDES(e->block), e->shared_bytes, l->stream,
+        early ? more : l->attributes, early ? with_overlap(more, l->attributes, l->attribute_count) : l->attribute_count,
+    };
+    return config.attribute_count ? cuLaunchKernelEx(&config, function, arguments, NULL)
+                                  : cuLaunchKernel(function, e->grid[0], e->grid[1], e->grid[2], e->block[0], e->block[1], e->block[2], e->shared_bytes, l->stream, arguments, NULL);
 }
 
 /* Starts a variant, sets *config and returns null; or starts nothing, and returns the reason. */
@@ -159,7 +163,7 @@ static const char *launch_variant(const struct kernel *k, const struct launch *l
     for (size_t i = 0; i < n + 3; i++) {
         arguments[i] = i < n ? l->arguments[i] : (void *)&served.grid[i - n];
     }
-    if (start(v->function, &e, l, arguments)) {
+    if (start(v->function, &e, l, k->table->variants[s->variant].early && !captured, arguments)) {
         return "the driver refused the variant";
     }
     *config = k->table->variants[s->variant].config;

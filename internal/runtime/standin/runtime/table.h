@@ -6,6 +6,8 @@
 struct coarsen_variant {
     const char *entry, *config;
     unsigned block[3], grid_num[3], grid_den[3], shared_copies, shared_align;
+    /* If set, it begins by waiting for the kernel before it. */
+    int early;
 };
 
 /* A launch that a choice was made for. It stands for the launches that it is nearest to. */

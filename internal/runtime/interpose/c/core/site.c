@@ -153,17 +153,24 @@ static bool is_ready(const struct site *site, uint32_t arm) { return !arm || sit
 struct turn take_turn(struct site *site, const uint32_t grid[3], bool may_time)
 {
     const uint32_t rest = site->rest;
-    struct turn turn = {site, site->launches++, (uint64_t)grid[0] * grid[1] * grid[2], is_ready(site, rest) ? rest : 0, false};
+    struct turn turn = {site, site->launches++, (uint64_t)grid[0] * grid[1] * grid[2], .arm = is_ready(site, rest) ? rest : 0};
     if (turn.launch < site->resting_until)
         return turn;
     const struct order *order = &site->order;
     hold();
-    while (site->step < order->step_count && site->arms[order->steps[site->step]].state == RETIRED)
-        site->step++;
+    for (; site->step < order->step_count && site->arms[order->steps[site->step]].state == RETIRED; site->step++)
+        site->spanned = 0;
     if (may_time && turn.launch >= order->start && site->step < order->step_count && is_ready(site, order->steps[site->step])) {
-        turn.arm = order->steps[site->step++];
-        turn.timed = true;
-        site->in_flight++;
+        site->spanned = turn.launch == site->next_in_span ? site->spanned : 0;
+        site->next_in_span = turn.launch + 1;
+        turn.arm = order->steps[site->step];
+        turn.span = order->span;
+        turn.opens = !site->spanned++;
+        if ((turn.timed = site->spanned >= order->span)) {
+            site->spanned = 0;
+            site->step++;
+            site->in_flight++;
+        }
     }
     release_or_report(site);
     return turn;
@@ -188,7 +195,7 @@ static const char *why_original(const struct turn *turn)
     const struct site *site = turn->site;
     if (helper_is_lost || !site->order.serial)
         return "coarsen did not answer";
-    if (turn->timed)
+    if (turn->timed || turn->span)
         return "it is being timed";
     if (!site->order.rest)
         return site->reason;
@@ -219,7 +226,7 @@ void end_trial(const struct turn *turn, uint64_t nanoseconds)
     hold();
     site->in_flight--;
     if (nanoseconds)
-        site->samples[site->sample_count++] = (struct sample){turn->launch, turn->blocks, nanoseconds, turn->arm};
+        site->samples[site->sample_count++] = (struct sample){turn->launch, turn->blocks, nanoseconds, turn->arm, turn->span};
     release_or_report(site);
 }
 
@@ -277,7 +284,7 @@ struct arm_message {
 // An order's is followed by the reason for the original.
 struct order_message {
     uint64_t site, pause;
-    uint32_t serial, rest, step_count, padding;
+    uint32_t serial, rest, step_count, span;
     uint8_t steps[MAX_STEPS];
 };
 
@@ -301,10 +308,10 @@ static void take_arm(struct site *site, char *message)
 
 static void take_order(struct site *site, const struct order_message *head)
 {
-    site->order = (struct order){site->launches + head->pause, head->serial, head->rest, head->step_count, {0}};
+    site->order = (struct order){site->launches + head->pause, head->serial, head->rest, head->step_count, head->span, {0}};
     memcpy(site->order.steps, head->steps, sizeof head->steps);
     snprintf(site->reason, sizeof site->reason, "%s", (const char *)(head + 1));
-    site->step = 0;
+    site->step = site->spanned = 0;
     site->reported = false;
     site->rest = head->rest;
     // The pause's last launch reports an order that has no steps.

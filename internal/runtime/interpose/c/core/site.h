@@ -32,6 +32,8 @@ struct question {
 struct geometry {
     struct coarsen_geometry launch;
     uint32_t dims, grown_index;
+    // In CUDA, it may be set to start before the kernel ahead of it has ended.
+    uint32_t early;
 };
 
 struct arm {
@@ -48,14 +50,15 @@ struct arm {
 };
 
 // An order runs the arm `rest`, but for its steps: from the launch `start` on, each of those arms is timed in turn.
+// With a span, each step is that many launches in a row, which are timed as one.
 struct order {
     uint64_t start;
-    uint32_t serial, rest, step_count;
+    uint32_t serial, rest, step_count, span;
     uint8_t steps[MAX_STEPS];
 };
 
 struct sample {
-    uint64_t launch, blocks, nanoseconds, arm;
+    uint64_t launch, blocks, nanoseconds, arm, span;
 };
 
 struct site {
@@ -73,6 +76,9 @@ struct site {
     _Atomic bool has_order;
     struct order order;
     uint32_t step, in_flight, sample_count;
+    // The launches of the present span so far, and the one that must come next in it.
+    uint32_t spanned;
+    uint64_t next_in_span;
     bool reported;
     struct sample samples[MAX_STEPS];
     // reason is the helper's for resting on the original, and obstacle the last that kept a launch from its arm.
@@ -103,7 +109,9 @@ struct turn {
     struct site *site;
     uint64_t launch, blocks;
     uint32_t arm;
-    bool timed;
+    // In a span, the timing starts at the launch that opens it, and only the last launch is `timed`.
+    uint32_t span;
+    bool opens, timed;
 };
 
 // take_turn counts a launch. A turn that is timed must be given to end_trial once.

@@ -111,6 +111,8 @@ struct kernel_site {
     struct site *site;
     // The most blocks that the original has taken in a cooperative launch, and the most shared memory.
     _Atomic uint64_t resident_blocks, resident_shared;
+    // The timing of a span that is under way.
+    struct timing *_Atomic span;
 };
 
 // A kernel is a function or kernel handle in one context.
@@ -154,6 +156,8 @@ struct launch {
     void *real;
     void **parameters, **extra;
     const CUlaunchConfig *config;
+    // captured is set if it is known to go into a graph.
+    bool captured;
 };
 
 // launch_as makes the program's call, with the function, the extent and the arguments that are given.
@@ -202,10 +206,12 @@ void forget_streams(struct context *context);
 
 // timings.c
 
-// start_timing puts an event into the stream, and returns NULL if it cannot.
-struct timing *start_timing(struct context *context, CUstream stream);
 // stop_timing ends the turn's trial when its time is known. It may be given NULL.
 void stop_timing(struct context *context, struct timing *timing, CUstream stream, const struct turn *turn, bool ran);
+// time_turn starts or goes on with the timing of a turn. It returns the timing if this launch ends it.
+struct timing *time_turn(struct context *context, struct kernel_site *at, const struct turn *turn, CUstream stream, bool runs_its_arm);
+// drop_span gives up the timing of a span.
+void drop_span(struct context *context, struct kernel_site *at);
 // harvest reads the timings that have completed, or with `all` unset, those at the front if it has not just looked.
 void harvest(struct context *context, bool all);
 // drop_timings gives up those of a site. With NULL it frees all that is spare, for a context that has ended.

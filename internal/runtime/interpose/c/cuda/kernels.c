@@ -153,6 +153,7 @@ void forget_kernels(struct context *context, const struct image *image)
         next = kernel->next_in_context;
         for (int i = 0; i < kernel->site_count; i++) {
             struct site *site = kernel->sites[i].site;
+            drop_span(context, &kernel->sites[i]);
             drop_timings(context, site);
             unload_variants(site, entered);
             close_site(site);

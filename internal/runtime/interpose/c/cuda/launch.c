@@ -29,7 +29,14 @@ CUresult launch_variant(const struct kernel *kernel, const struct launch *l, con
         all[own + d] = (void *)&l->extent.grid[d];
     for (size_t i = 0; i < variant->variable_count; i++)
         all[own + 3 + i] = &variant->variables[i];
-    return launch_as(l, variant->function, extent, all, NULL);
+    if (!arm->geometry.early || l->captured)
+        return launch_as(l, variant->function, extent, all, NULL);
+    const unsigned count = l->config ? l->config->attribute_count : 0, *g = extent->grid, *b = extent->block;
+    CUlaunchAttribute attributes[count + 1];
+    const CUlaunchConfig config = {
+        {g[0], g[1], g[2]}, {b[0], b[1], b[2]}, extent->shared_bytes, l->stream, attributes, with_overlap(attributes, count ? l->config->attributes : NULL, count),
+    };
+    return DRIVER(cuLaunchKernelEx)(&config, variant->function, all, NULL);
 }
 
 // read_attributes returns why a launch's attributes rule out a variant, or NULL.
@@ -139,7 +146,7 @@ static CUresult launch_turn(const struct kernel *kernel, struct kernel_site *at,
     struct arm *arm = &at->site->arms[turn.arm];
     struct coarsen_extent extent;
     const char *obstacle = turn.arm ? obstacle_to(kernel, at, &turn, l, &extent) : NULL;
-    struct timing *timing = turn.timed && !obstacle ? start_timing(kernel->context, l->stream) : NULL;
+    struct timing *timing = time_turn(kernel->context, at, &turn, l->stream, !obstacle);
 
     const bool refused = turn.arm && !obstacle && launch_variant(kernel, l, arm, &extent, arguments);
     obstacle = refused ? "the driver refused its variant" : obstacle;
@@ -175,7 +182,7 @@ static const char *screen(const struct kernel *kernel, const struct launch *l, v
     return read_attributes(l, cooperative);
 }
 
-static CUresult launch_kernel(struct kernel *kernel, const struct launch *l)
+static CUresult launch_kernel(struct kernel *kernel, struct launch *l)
 {
     struct context *context = kernel->context;
     void *arguments[kernel->parameter_count + 1];
@@ -184,7 +191,7 @@ static CUresult launch_kernel(struct kernel *kernel, const struct launch *l)
     const struct class class = {class_of(&l->extent), cooperative};
     struct kernel_site *at = reason ? NULL : known_site(kernel, &class);
     // A settled launch spares itself this question to the driver.
-    const bool asked = !reason && (has_captured || !at || !is_resting(at->site)), captured = asked && is_captured(l->stream);
+    const bool asked = !reason && (has_captured || !at || !is_resting(at->site)), captured = l->captured = asked && is_captured(l->stream);
     if (captured && !settings.graphs)
         reason = "it is captured into a graph";
     at = reason ? NULL : at ?: add_site(kernel, l, &class, arguments);

@@ -8,6 +8,7 @@
 struct timing {
     struct timing *next;
     CUevent start, stop;
+    CUstream stream;
     struct turn turn;
 };
 
@@ -41,7 +42,17 @@ static bool read_timing(struct context *context, struct timing *timing)
     return true;
 }
 
-struct timing *start_timing(struct context *context, CUstream stream)
+static void give_up(struct context *context, struct timing *timing)
+{
+    if (!timing)
+        return;
+    pthread_mutex_lock(&context->lock);
+    spare(context, timing);
+    pthread_mutex_unlock(&context->lock);
+}
+
+// start_timing puts an event into the stream, and returns NULL if it cannot.
+static struct timing *start_timing(struct context *context, CUstream stream)
 {
     pthread_mutex_lock(&context->lock);
     struct timing *timing = context->spare_timings;
@@ -51,13 +62,29 @@ struct timing *start_timing(struct context *context, CUstream stream)
     if (!timing && !(timing = calloc(1, sizeof *timing)))
         return NULL;
     if ((timing->start || !DRIVER(cuEventCreate)(&timing->start, 0)) && (timing->stop || !DRIVER(cuEventCreate)(&timing->stop, 0)) &&
-        !DRIVER(cuEventRecord)(timing->start, stream))
+        !DRIVER(cuEventRecord)(timing->start, timing->stream = stream))
         return timing;
-    pthread_mutex_lock(&context->lock);
-    spare(context, timing);
-    pthread_mutex_unlock(&context->lock);
+    give_up(context, timing);
     return NULL;
 }
+
+// A span counts only if all its launches run its arm, in one stream.
+struct timing *time_turn(struct context *context, struct kernel_site *at, const struct turn *turn, CUstream stream, bool runs_its_arm)
+{
+    if (!turn->span)
+        return turn->timed && runs_its_arm ? start_timing(context, stream) : NULL;
+    struct timing *timing = atomic_exchange(&at->span, NULL);
+    if (turn->opens || !runs_its_arm || (timing && timing->stream != stream)) {
+        give_up(context, timing);
+        timing = turn->opens && runs_its_arm ? start_timing(context, stream) : NULL;
+    }
+    if (turn->timed)
+        return timing;
+    give_up(context, atomic_exchange(&at->span, timing));
+    return NULL;
+}
+
+void drop_span(struct context *context, struct kernel_site *at) { give_up(context, atomic_exchange(&at->span, NULL)); }
 
 void stop_timing(struct context *context, struct timing *timing, CUstream stream, const struct turn *turn, bool ran)
 {

@@ -37,7 +37,7 @@ struct variable {
 struct launch {
     uint32_t code, entry, device, stream;
     uint32_t grid[3], block[3], shared, cluster[3], cooperative;
-    int32_t priority, carve_out, cache_config;
+    int32_t priority, carve_out, cache_config, overlaps, padding;
     uint64_t variables[MOST_VARIABLES];
     char params[256];
 };

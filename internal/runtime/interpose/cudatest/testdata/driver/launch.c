@@ -137,6 +137,8 @@ static CUresult start_configured(const CUlaunchConfig *c, CUstream null, CUfunct
     for (const CUlaunchAttribute *a = c->attrs; a < c->attrs + c->numAttrs; a++)
         if (a->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
             launch.cooperative = a->value.cooperative;
+        else if (a->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+            launch.overlaps = a->value.programmaticStreamSerializationAllowed;
         else if (a->id == CU_LAUNCH_ATTRIBUTE_PRIORITY)
             launch.priority = a->value.priority;
         else if (a->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
