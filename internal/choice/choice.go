@@ -81,6 +81,8 @@ type Request struct {
 	// AnyBlock asks for a variant that serves every block, which needs Chooser.TakesAnyBlock. The model still judges it at
 	// Launch. Its geometry and its last arguments are for blocks of one thread, so the grid that they take counts threads.
 	AnyBlock bool
+	// Guessed is set if nobody has seen or named the launch. A variant must then promise more.
+	Guessed bool
 }
 
 // served returns the launch that the variant is written for.

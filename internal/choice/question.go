@@ -1,8 +1,10 @@
 package choice
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/coarsen/coarsen/internal/native/rounding"
@@ -35,7 +37,7 @@ type Prospect struct {
 	Worth   float64
 	Verdict model.Verdict
 	Reason  string
-	// Pinning is the effort of that, and Variant the likely effort of the first favourite.
+	// Pinning is the effort of that, and Variant the likely effort of the favourite with the best claim.
 	Pinning, Variant Effort
 }
 
@@ -44,21 +46,36 @@ func (q *Question) Prospect(ctx context.Context, count int) Prospect {
 	q.draft(ctx, count)
 	var p Prospect
 	size := q.Chooser.Size()
-	for i, d := range slices.Backward(q.drafts) {
-		switch {
-		case d.contending:
-			favourite := d.cheapest(d.ranking.Standing(nil))
-			likely := 5 * leastSize(size, d.ranking.Configs[favourite]) / 2
-			p.Worth += d.forecast(favourite).Worth() / float64(len(q.drafts))
-			p.Variant = size + writeEffort(likely) + assembleEffort(likely)
-		case i == 0:
-			p.Verdict, p.Reason = d.Verdict, d.Reason
-		}
+	for _, d := range q.drafts {
+		p.Worth += d.promise() / float64(len(q.drafts))
 	}
-	if p.Worth > 0 {
-		p.Pinning = q.Chooser.pinEffort(size)
+	switch {
+	case p.Worth > 0:
+		first := byPromise(q.drafts)[0]
+		likely := 5 * leastSize(size, first.ranking.Configs[first.cheapest(first.ranking.Standing(nil))]) / 2
+		p.Pinning, p.Variant = q.Chooser.pinEffort(size), size+writeEffort(likely)+assembleEffort(likely)
+	case len(q.drafts) > 0:
+		p.Verdict, p.Reason = q.drafts[0].Verdict, q.drafts[0].Reason
 	}
 	return p
+}
+
+// promise is the worth of the model's favourite, or 0.
+func (d *draft) promise() float64 {
+	if !d.contending {
+		return 0
+	}
+	return max(d.ranking.Forecasts[d.ranking.Chosen].Worth(), math.SmallestNonzeroFloat32)
+}
+
+// byPromise orders one kernel's drafts by their claims on its allowance. Each counts a little less than the one before.
+func byPromise(drafts []*draft) []*draft {
+	const falling = 0.15
+	claims := map[*draft]float64{}
+	for i, d := range drafts {
+		claims[d] = d.promise() / (1 + falling*float64(i))
+	}
+	return slices.SortedStableFunc(slices.Values(drafts), func(a, b *draft) int { return cmp.Compare(claims[b], claims[a]) })
 }
 
 // draft makes those of the first few drafts that are missing, unless the context has ended.
@@ -98,7 +115,12 @@ func DecideAll(ctx context.Context, questions []*Question) ([][]*Decision, error
 			}
 		}
 		for _, d := range q.drafts {
-			d.purse, decisions[i], drafts = q.purse, append(decisions[i], d.Decision), append(drafts, d)
+			d.purse, decisions[i] = q.purse, append(decisions[i], d.Decision)
+		}
+		if q.purse == nil {
+			drafts = append(drafts, q.drafts...)
+		} else {
+			drafts = append(drafts, byPromise(q.drafts)...)
 		}
 	}
 	if err := pinTogether(ctx, changing); err != nil {

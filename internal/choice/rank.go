@@ -26,6 +26,9 @@ type Ranking struct {
 	extractor *features.Extractor
 }
 
+// leastGuessed is the speedup, net of its risk, that a guessed launch must promise. Nothing will ever measure it.
+const leastGuessed = 1.12
+
 // Rank scores the candidates. It runs no tool.
 func (c *Chooser) Rank(r Request) (Ranking, error) {
 	plan, err := c.Plan(r.Launch)
@@ -68,6 +71,11 @@ func (c *Chooser) rank(plan *transform.Plan, r Request) (Ranking, error) {
 		return Ranking{}, err
 	}
 	ranking.Decision = ranking.model.Decide(r.GPU.Name, ranking.Vectors)
+	if d := &ranking.Decision; r.Guessed && d.Verdict == model.GainLikely {
+		if d.LeastWorth = max(d.LeastWorth, math.Log(leastGuessed)); d.Forecasts[d.Chosen].Worth() < d.LeastWorth {
+			d.Chosen, d.Verdict = model.KeepOriginal, model.GainUnlikely
+		}
+	}
 	return ranking, nil
 }
 

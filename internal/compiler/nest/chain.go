@@ -130,18 +130,18 @@ func (m *Member) HasTailLaunch() bool {
 	return slices.ContainsFunc(m.LaunchSites(), func(l analysis.Launch) bool { return l.Stream.IsInt(analysis.TailStream) })
 }
 
-// SlotBytes is the room for the arguments of any stage, in whole words.
+// SlotBytes is the room for the arguments of any stage, and for a stage's number after them.
 func (c Chain) SlotBytes() (most int) {
 	for _, m := range c.Stages {
 		_, bytes := ptx.Offsets(m.Source().Entry().Params)
-		most = max(most, (bytes+maxArgumentAlign-1)/maxArgumentAlign*maxArgumentAlign)
+		most = max(most, (bytes+4+maxArgumentAlign-1)/maxArgumentAlign*maxArgumentAlign)
 	}
-	return max(most, maxArgumentAlign)
+	return most
 }
 
-// StaticShared bounds the shared memory of the loop: that of each stage, the arguments of two trips, and the next stage's number.
+// StaticShared bounds the shared memory of the loop: that of each stage, and two slots.
 func (c Chain) StaticShared() int {
-	bytes := 2*c.SlotBytes() + 2*maxArgumentAlign
+	bytes := 2 * c.SlotBytes()
 	for _, m := range c.Stages {
 		bytes += m.Needs().StaticShared + maxArgumentAlign
 	}

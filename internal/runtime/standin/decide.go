@@ -115,7 +115,7 @@ func (u *unit) addRequests(k *kernel) {
 		anyBlock = anyBlock && len(k.shapes) == 0
 		for _, launch := range launches {
 			if launch.IndependentLaunches = u.IndependentLaunches; !k.has(launch, *k.guessedFor) {
-				k.shapes = append(k.shapes, shape{Launch: launch, gpu: *k.guessedFor, anyBlock: anyBlock})
+				k.shapes = append(k.shapes, shape{Launch: launch, gpu: *k.guessedFor, guessed: true, anyBlock: anyBlock})
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func (u *unit) addRequests(k *kernel) {
 }
 
 func (k *kernel) request(s shape) choice.Request {
-	r := choice.Request{Launch: s.Launch, GPU: target.Target{Spec: s.gpu.Spec, DeviceArch: s.gpu.arch}, Line: s.line, AnyBlock: s.anyBlock}
+	r := choice.Request{Launch: s.Launch, GPU: target.Target{Spec: s.gpu.Spec, DeviceArch: s.gpu.arch}, Line: s.line, AnyBlock: s.anyBlock, Guessed: s.guessed}
 	r.Launch.NoShared = s.SharedBytes == 0 // the run-time gives this shape only the launches that have none
 	if s.line != nil {
 		r.Scalars = k.scalars(s.line.Integers)

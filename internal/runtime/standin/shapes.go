@@ -20,8 +20,8 @@ type shape struct {
 	gpu device
 	// line is that of the launch record, if the shape comes from one.
 	line *launches.Seen
-	// anyBlock says that its variant also serves the blocks that nothing was prepared for.
-	anyBlock bool
+	// guessed is set if the user has not named it. anyBlock says that its variant also serves the blocks that nothing was prepared for.
+	guessed, anyBlock bool
 }
 
 // device is a GPU to predict for, and the architecture of those that may use the prediction.

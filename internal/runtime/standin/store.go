@@ -57,7 +57,7 @@ func (s store) key(kind string, k *kernel, requests []choice.Request) cache.Key 
 		inputs = append(inputs, s.whole)
 	}
 	for _, r := range requests {
-		inputs = append(inputs, fmt.Sprintf("%#v %#v %v %v", r.Launch, r.GPU, r.Scalars, r.AnyBlock), k.question.Chooser.Fingerprint(r))
+		inputs = append(inputs, fmt.Sprintf("%#v %#v %v %v %v", r.Launch, r.GPU, r.Scalars, r.AnyBlock, r.Guessed), k.question.Chooser.Fingerprint(r))
 	}
 	return newKey(kind, inputs...)
 }

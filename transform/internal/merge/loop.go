@@ -13,48 +13,61 @@ import (
 	"github.com/coarsen/coarsen/transform/internal/batching"
 )
 
-// The shared variables of a loop. A trip reads its arguments from the first, and writes those of the next trip, and its stage, to the others.
-const argumentsName, nextName, stageName = "$F_1", "$F_2", "$F_3"
+// slotsName is a shared variable with two slots, each of a stage's arguments and then its number. A trip reads one, and
+// writes the other for the next trip. So one barrier between them is enough.
+const slotsName = "$F_1"
 
 // tripsPerFence is how long a trip may go on reading from its cache what another grid, or the host, has changed meanwhile.
 const tripsPerFence = 64
 
 // Loop makes f, a clone of the chain's first stage, run each tail launch of one block like its own as a trip of a loop.
-// Any other is made as it was, and is then the last thing that the grid does. It takes f out of SSA form.
+// Any other is made as it was, and is then the last thing that the grid does. A grid of several blocks runs the kernel
+// as it was. It takes f out of SSA form.
 func Loop(c nest.Chain, f *ir.Func) {
-	root := &parent{f: f}
-	var firsts []*ir.Block
-	var ends []*ir.Block
-	for i, m := range c.Stages {
-		body := f
-		if i > 0 {
-			body = m.Graph().Clone()
-		}
-		end := asTrip(c, m, body)
-		if i > 0 {
-			root.adopt(body, "$K_"+strconv.Itoa(i))
-			f.Absorb(body)
-		}
-		firsts, ends = append(firsts, body.Blocks[0]), append(ends, end)
+	f.RemovePhis()
+	f.CallParams = maps.Clone(f.CallParams)
+	slots := &ptx.Variable{Name: slotsName, Space: ptx.Shared, Type: ptx.B8, Align: batching.Align, Dims: []int{2 * c.SlotBytes()}}
+	f.Variables = append(slices.Clip(f.Variables), slots)
+	choose := prepend(f)
+	asItWas, start := choose.B.Succs[0], f.At(f.NewBlock())
+	var alone ptx.Operand
+	for d := range 3 {
+		alone = choose.And(alone, choose.Compare(mod.Eq, choose.Copy(32, ptx.GridSize.In(d)), ptx.Int(1)))
 	}
-	shared := func(name string, bytes int) *ptx.Variable {
-		return &ptx.Variable{Name: name, Space: ptx.Shared, Type: ptx.B8, Align: batching.Align, Dims: []int{bytes}}
-	}
-	f.Variables = append(f.Variables, shared(argumentsName, c.SlotBytes()), shared(nextName, c.SlotBytes()), shared(stageName, 4))
+	choose.B.Branch(alone, start.B, asItWas)
 
-	start := prepend(f)
-	thread, trips := flatThread(start, c.Stages[0].Shape().Block), start.Constant(32, 0)
-	only(&start, start.Compare(mod.Eq, thread, ptx.Int(0)), func(at ir.Builder) { copyParameters(at, c.Stages[0].Source().Entry().Params) })
+	own, trips := start.Copy(32, ptx.Symbol(slotsName)), start.Constant(32, 0)
+	next := start.MulAdd(own, 1, ptx.Int(int64(c.SlotBytes())))
+	only(&start, start.Compare(mod.Eq, flatThread(start, c.Stages[0].Shape().Block), ptx.Int(0)), func(at ir.Builder) {
+		copyParameters(at, c.Stages[0].Source().Entry().Params, own)
+	})
 	start.Do(ptx.Barrier, ir.Mods{mod.Sync}, ptx.Int(0))
+
+	launched, end := ptx.R(f.NewReg(32)), f.At(f.NewBlock())
+	var firsts []*ir.Block
+	for i, m := range c.Stages {
+		t := asTrip(c, m)
+		if i > 0 {
+			(&parent{f: f}).adopt(t.f, "$K_"+strconv.Itoa(i))
+		}
+		shift, enter, leave := ptx.Reg(len(f.Widths)), f.At(f.NewBlock()), f.At(t.last)
+		enter.B.Jump(f.Absorb(t.f))
+		enter.Move(t.own.Reg+shift, own)
+		enter.Move(t.next.Reg+shift, next)
+		leave.Move(launched.Reg, ptx.R(t.launched.Reg+shift))
+		t.last.Jump(end.B)
+		firsts = append(firsts, enter.B)
+	}
 	start.B.Jump(firsts[0])
 
+	fence(&end, c, trips)
 	again := f.At(f.NewBlock())
-	for _, end := range ends {
-		end.Jump(again.B)
-	}
-	stage := handOver(&again, c, thread, trips)
+	end.B.Branch(end.Value(1, ptx.Barrier, ir.Mods{mod.Red, mod.Or, mod.Pred}, ptx.Int(0), end.Compare(mod.Ne, launched, ptx.Int(0))), again.B, f.NewBlock())
+	read := again.Copy(32, own)
+	again.Move(own.Reg, next)
+	again.Move(next.Reg, read)
 	for i, first := range firsts[1:] {
-		otherwise := f.NewBlock()
+		stage, otherwise := again.Value(32, ptx.Ld, ir.Mods{mod.Shared, mod.U32}, stageIn(c, own)), f.NewBlock()
 		again.B.Branch(again.Compare(mod.Eq, stage, ptx.Int(int64(1+i))), first, otherwise)
 		again.B = otherwise
 	}
@@ -62,55 +75,91 @@ func Loop(c nest.Chain, f *ir.Func) {
 	f.Tidy()
 }
 
-// asTrip rewrites a clone of a stage, and returns the empty block at which its threads go on to another trip.
-func asTrip(c nest.Chain, m *nest.Member, f *ir.Func) *ir.Block {
+func stageIn(c nest.Chain, slot ptx.Operand) ptx.Operand {
+	return ptx.Address(slot, int64(c.SlotBytes()-4))
+}
+
+// trip is the code of a stage. It is given the addresses of the two slots, and says whether a thread has filled the next.
+type trip struct {
+	f                   *ir.Func
+	own, next, launched ptx.Operand
+	// last is empty, and every thread comes to it.
+	last *ir.Block
+}
+
+func asTrip(c nest.Chain, m *nest.Member) trip {
+	f := m.Graph().Clone()
 	var opens, starts []*ptx.Instruction
 	for _, s := range m.Sites {
 		opens, starts = append(opens, s.Open.In(f)), append(starts, s.Start.In(f))
 	}
 	f.RemovePhis()
-	f.Variables, f.CallParams = slices.Clip(f.Variables), maps.Clone(f.CallParams)
-	arguments := argumentsIn(ptx.Shared, argumentsName, 0, m.Source().Entry().Params)
-	for _, b := range f.Blocks {
-		// launch_dependents would speak for all later trips.
-		b.Instrs = slices.DeleteFunc(b.Instrs, (*ptx.Instruction).StartsDependents)
-		for _, in := range b.Instrs {
-			arguments.replaceIn(f, in)
-			// An earlier trip may have written what this one takes for constant.
-			in.Mods = slices.DeleteFunc(slices.Clone(in.Mods), func(m mod.Modifier) bool { return m == mod.NC })
-		}
-	}
-	exits := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs) > 0 })
-	launched := prepend(f).Constant(32, 0)
+	t := trip{f: f, own: ptx.R(f.NewReg(32)), next: ptx.R(f.NewReg(32)), launched: prepend(f).Constant(32, 0)}
+	t.readArguments(m.Source().Entry().Params)
 	for i, s := range m.Sites {
 		if s.Child == nil {
 			continue
 		}
 		var isTrip ptx.Operand
-		bypass(f, opens[i], func(at ir.Builder) ptx.Operand { isTrip = launchesItself(at, m, s); return isTrip },
-			func(at ir.Builder) ptx.Operand { return genericAddress(at, ptx.Shared, nextName) })
+		bypass(f, opens[i], func(at ir.Builder) ptx.Operand { isTrip = launchesItself(at, m, s); return isTrip }, func(at ir.Builder) ptx.Operand {
+			return at.Value(64, ptx.Cvta, ir.Mods{mod.Shared, mod.U64}, widened(at, t.next))
+		})
 		bypass(f, starts[i], func(ir.Builder) ptx.Operand { return isTrip }, func(at ir.Builder) ptx.Operand {
-			at.Do(ptx.St, ir.Mods{mod.Shared, mod.U32}, ptx.Address(ptx.Symbol(stageName), 0), at.Constant(32, int64(slices.Index(c.Stages, s.Child))))
-			at.Move(launched.Reg, ptx.Int(1))
+			if len(c.Stages) > 1 {
+				at.Do(ptx.St, ir.Mods{mod.Shared, mod.U32}, stageIn(c, t.next), at.Constant(32, int64(slices.Index(c.Stages, s.Child))))
+			}
+			at.Move(t.launched.Reg, ptx.Int(1))
 			return at.Constant(32, 0)
 		})
 	}
-	end, goesOn := f.At(f.NewBlock()), f.NewBlock()
+	exits := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *ir.Block) bool { return len(b.Succs) > 0 })
+	t.last = f.NewBlock()
 	for _, exit := range exits {
-		for len(exit.Succs) > 0 { // a bypass has split it
-			exit = exit.Succs[0]
-		}
-		exit.Jump(end.B)
+		exit.Jump(t.last)
 	}
-	end.B.Branch(end.Value(1, ptx.Barrier, ir.Mods{mod.Red, mod.Or, mod.Pred}, ptx.Int(0), end.Compare(mod.Ne, launched, ptx.Int(0))), goesOn, f.NewBlock())
-	return goesOn
+	return t
 }
 
-// launchesItself tests whether a grid of one block launches another of the same shape, with the shared memory that it needs.
+func widened(at ir.Builder, x ptx.Operand) ptx.Operand {
+	return at.Value(64, ptx.Cvt, ir.Mods{mod.U64, mod.U32}, x)
+}
+
+// readArguments makes the trip take its arguments from its slot, and read memory as an earlier trip has left it.
+func (t trip) readArguments(params []*ptx.Variable) {
+	arguments := argumentsIn(ptx.Shared, slotsName, 0, params)
+	for _, b := range t.f.Blocks {
+		old, at := b.Instrs, t.f.At(b)
+		b.Instrs = nil
+		for _, in := range old {
+			if in.StartsDependents() {
+				continue // it would speak for all later trips
+			}
+			arguments.replaceIn(t.f, in)
+			if address := in.Address(); address != nil && address.Elems[0].Name == slotsName {
+				*address = ptx.Address(t.own, address.Value)
+			}
+			in.Inputs(func(o *ptx.Operand) {
+				if o.Kind == ptx.SymbolOperand && o.Name == slotsName {
+					if *o = at.MulAdd(t.own, 1, ptx.Int(o.Value)); in.Type().Bits() == 64 {
+						*o = widened(at, *o)
+					}
+				}
+			})
+			in.Mods = slices.DeleteFunc(slices.Clone(in.Mods), func(m mod.Modifier) bool { return m == mod.NC })
+			at.Append(in)
+		}
+	}
+}
+
+// launchesItself tests whether a launch is of one block of the member's shape, with the shared memory that it needs.
+// It returns no operand if that always holds.
 func launchesItself(at ir.Builder, m *nest.Member, s *nest.Site) (holds ptx.Operand) {
-	equal := func(a, b ptx.Operand) { holds = at.And(holds, at.Compare(mod.Eq, at.Copy(32, a), b)) }
+	equal := func(a, b ptx.Operand) {
+		if b.IsReg() || !a.IsInt(b.Value) {
+			holds = at.And(holds, at.Compare(mod.Eq, at.Copy(32, a), b))
+		}
+	}
 	for d, size := range m.Shape().Block {
-		equal(ptx.GridSize.In(d), ptx.Int(1))
 		equal(s.Grid[d], ptx.Int(1))
 		equal(s.Block[d], ptx.Int(int64(size)))
 	}
@@ -125,7 +174,7 @@ func readsSharedSize(in *ptx.Instruction) (reads bool) {
 	return reads
 }
 
-// bypass makes a call only where a condition fails. Where it holds, instead gives what stands for the result.
+// bypass makes a call only where a condition fails, and never if there is none. Elsewhere, instead gives what stands for the result.
 func bypass(f *ir.Func, call *ptx.Instruction, condition, instead func(ir.Builder) ptx.Operand) {
 	b := f.Blocks[slices.IndexFunc(f.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, call) })]
 	first, end := facts.CallSpan(f, b, slices.Index(b.Instrs, call))
@@ -145,7 +194,11 @@ func bypass(f *ir.Func, call *ptx.Instruction, condition, instead func(ir.Builde
 		}
 	}
 	rest.B.Instrs = append(rest.B.Instrs, later...)
-	b.Branch(condition(f.At(b)), passed.B, made.B)
+	if holds := condition(f.At(b)); holds.Kind == ptx.None {
+		b.Jump(passed.B)
+	} else {
+		b.Branch(holds, passed.B, made.B)
+	}
 	passed.B.Jump(rest.B)
 	made.B.Jump(rest.B)
 }
@@ -165,7 +218,7 @@ func flatThread(at ir.Builder, block [3]uint32) ptx.Operand {
 }
 
 // copyParameters gives the first trip its arguments.
-func copyParameters(at ir.Builder, params []*ptx.Variable) {
+func copyParameters(at ir.Builder, params []*ptx.Variable, slot ptx.Operand) {
 	offsets, _ := ptx.Offsets(params)
 	for i, v := range params {
 		step := min(v.Alignment(), 8)
@@ -175,30 +228,19 @@ func copyParameters(at ir.Builder, params []*ptx.Variable) {
 		kind, width := ir.Untyped(uint8(8*step)), uint8(max(8*step, 16))
 		for offset := 0; offset < v.Size(); offset += step {
 			value := at.Value(width, ptx.Ld, ir.Mods{mod.Param, kind}, ptx.Address(ptx.Symbol(v.Name), int64(offset)))
-			at.Do(ptx.St, ir.Mods{mod.Shared, kind}, ptx.Address(ptx.Symbol(argumentsName), int64(offsets[i]+offset)), value)
+			at.Do(ptx.St, ir.Mods{mod.Shared, kind}, ptx.Address(slot, int64(offsets[i]+offset)), value)
 		}
 	}
 }
 
-// handOver goes between two trips, once all threads have ended the first. It returns the next one's stage.
-func handOver(at *ir.Builder, c nest.Chain, thread, trips ptx.Operand) ptx.Operand {
-	stage := at.Value(32, ptx.Ld, ir.Mods{mod.Shared, mod.U32}, ptx.Address(ptx.Symbol(stageName), 0))
-	for first, threads := 0, int(c.Stages[0].Threads()); 4*first < c.SlotBytes(); first += threads {
-		only(at, at.Compare(mod.Lt, thread, ptx.Int(int64(c.SlotBytes()/4-first))), func(at ir.Builder) {
-			word := func(name string) ptx.Operand {
-				return ptx.Address(at.MulAdd(thread, 4, at.Copy(32, ptx.Symbol(name))), int64(4*first))
-			}
-			at.Do(ptx.St, ir.Mods{mod.Shared, mod.B32}, word(argumentsName), at.Value(32, ptx.Ld, ir.Mods{mod.Shared, mod.B32}, word(nextName)))
-		})
-	}
-	// The end of a grid orders its accesses against those of all other threads. That matters at once if it may be talking to any.
-	fence := func(at ir.Builder) { at.Do(ptx.Membar, ir.Mods{mod.GL}) }
+// fence orders a trip's accesses against those of other grids, as the end of its grid would. That matters at once only
+// if it may be talking to any.
+func fence(at *ir.Builder, c nest.Chain, trips ptx.Operand) {
+	membar := func(at ir.Builder) { at.Do(ptx.Membar, ir.Mods{mod.GL}) }
 	if slices.ContainsFunc(c.Stages, (*nest.Member).Signals) {
-		fence(*at)
-	} else {
-		at.Do(ptx.Add, ir.Mods{mod.U32}, trips, trips, ptx.Int(1))
-		only(at, at.Compare(mod.Eq, at.Value(32, ptx.And, ir.Mods{mod.B32}, trips, ptx.Int(tripsPerFence-1)), ptx.Int(0)), fence)
+		membar(*at)
+		return
 	}
-	at.Do(ptx.Barrier, ir.Mods{mod.Sync}, ptx.Int(0))
-	return stage
+	at.Do(ptx.Add, ir.Mods{mod.U32}, trips, trips, ptx.Int(1))
+	only(at, at.Compare(mod.Eq, at.Value(32, ptx.And, ir.Mods{mod.B32}, trips, ptx.Int(tripsPerFence-1)), ptx.Int(0)), membar)
 }

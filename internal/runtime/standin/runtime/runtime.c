@@ -27,20 +27,11 @@
 #include "cache_config.h"
 #include "attributes.h"
 #include "choose.h"
-
-/* Speed means nothing to the rest of the headers, which would double the time that this file takes to compile. */
-#ifndef __clang__
-#pragma GCC push_options
-#pragma GCC optimize("O0")
-#endif
 #include "summary.h"
 #include "record.h"
 #include "folder.h"
 #include "workload.h"
 #include "workload_file.h"
-#ifndef __clang__
-#pragma GCC pop_options
-#endif
 
 static struct {
     bool read, enabled, log, summary, graphs;

@@ -1,6 +1,7 @@
 package sites
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -134,9 +135,14 @@ func (s scope) call(e *ast.CallExpr) (kernels.Dim3, bool) {
 // changes matches what follows a name that is given another value.
 var changes = regexp.MustCompile(`^(\.[xyz]\s*)?(\+\+|--|([-+*/|&]|<<|>>)?=[^=])`)
 
-// declared returns the value that the nearest declaration gives a name, unless something since may have changed it.
+// declared returns the value that the nearest declaration, and the assignments that are sure to follow it, give a name.
 func (s scope) declared(name string) (kernels.Dim3, bool) {
 	start, end := max(0, len(s.before)-maxReach), len(s.before)
+	// later has the sides that are assigned after the declaration.
+	var later kernels.Dim3
+	with := func(v kernels.Dim3, known bool) (kernels.Dim3, bool) {
+		return kernels.Dim3{cmp.Or(later[0], v[0]), cmp.Or(later[1], v[1]), cmp.Or(later[2], v[2])}, known
+	}
 	for uses := 0; uses < maxUses && s.depth > 0; uses++ {
 		at := start + strings.LastIndex(s.before[start:end], name)
 		if end = at; at <= start {
@@ -147,18 +153,43 @@ func (s scope) declared(name string) (kernels.Dim3, bool) {
 		}
 		lead, rest := strings.TrimRight(s.before[:at], " \t\r\n"), strings.TrimSpace(window(s.before, at+len(name)))
 		initialised := rest != "" && strings.Contains("=({", rest[:1]) && !strings.HasPrefix(rest, "==")
+		earlier, assigned := scope{s.before[:at], s.depth - 1, s.ofBlock}, assignment.FindStringSubmatch(rest)
 		switch word := lastWord(lead); {
 		case strings.HasSuffix(lead, ".") || strings.HasSuffix(lead, "->"):
 		case word != "" && word != "return" && word != "else" || initialised && (strings.HasSuffix(lead, ",") || inEnum.MatchString(lead[max(0, len(lead)-64):])):
 			if !initialised {
-				return kernels.Dim3{}, false
+				return with(kernels.Dim3{1, 1, 1}, word == "dim3" && later != kernels.Dim3{})
 			}
-			return scope{s.before[:at], s.depth - 1, s.ofBlock}.initial(rest)
+			return with(earlier.initial(rest))
+		case assigned != nil && lead != "" && strings.Contains(";{}", lead[len(lead)-1:]) && staysOpen(s.before[at:]):
+			v, known := earlier.initial(rest[len(assigned[1]):])
+			if assigned[1] == "" || !known {
+				return with(v, known)
+			}
+			d := assigned[1][1] - 'x'
+			later[d] = cmp.Or(later[d], v[0])
 		case strings.HasSuffix(lead, "&") && !strings.HasSuffix(lead, "&&"), changes.MatchString(rest):
 			return kernels.Dim3{}, false
 		}
 	}
 	return kernels.Dim3{}, false
+}
+
+// assignment matches what follows a name that is assigned to, with any side of it.
+var assignment = regexp.MustCompile(`^(\.[xyz]\s*)?=[^=]`)
+
+// staysOpen reports whether the block in which a text begins has not ended by its end.
+func staysOpen(text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth >= 0; i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+	}
+	return depth >= 0
 }
 
 var inEnum = regexp.MustCompile(`\benum\b[\w\s:]*\{$`)
