@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -150,6 +151,9 @@ func afterCiccCommand() *cobra.Command {
 		Use:    standin.PrepareCommand,
 		Hidden: true,
 		Run: func(cmd *cobra.Command, args []string) {
+			// Many of these may run at once, so garbage must not double the memory of a large module.
+			const roomy = 768 << 20
+			debug.SetMemoryLimit(roomy)
 			options, err := s.read(cmd)
 			if err == nil {
 				err = standin.Prepare(cmd.Context(), args, options, cmd.ErrOrStderr())

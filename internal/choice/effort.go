@@ -1,7 +1,6 @@
 package choice
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,13 +22,15 @@ const (
 	asCheap = 0.015
 )
 
-// expanding matches the instructions that ptxas turns into long sequences.
-var expanding = regexp.MustCompile(`\s(?:div|rem|sqrt|rcp)\.(?:rn|[su]\d)`)
-
 // effortOf is that of assembling some PTX once.
 func effortOf(text string) Effort {
-	const expansion = 12
-	return Effort(strings.Count(text, ";\n") + expansion*len(expanding.FindAllStringIndex(text, -1)))
+	// ptxas turns each of these into a long sequence.
+	const expanding, expansion = "div.rn div.s div.u rem. sqrt.rn rcp.rn", 12
+	count := strings.Count(text, ";\n")
+	for name := range strings.FieldsSeq(expanding) {
+		count += expansion * strings.Count(text, name)
+	}
+	return Effort(count)
 }
 
 // Size is the effort of assembling the kernel, with what it calls and launches.

@@ -98,12 +98,15 @@ func examineApart(ctx context.Context, wishes []wish) ([]*finding, error) {
 // shown to assemble: a build may only embed the PTX, and a fault in it would then stop the whole module from loading.
 func examineTogether(ctx context.Context, wishes []wish) ([]*finding, error) {
 	findings := make([]*finding, len(wishes))
-	InParallel(len(wishes), func(i int) { findings[i] = wishes[i].write(ctx) })
+	InParallel(len(wishes), func(i int) {
+		if findings[i] = wishes[i].write(ctx); findings[i].failure == nil {
+			findings[i].variant.PTX = "" // each has a copy of the module
+		}
+	})
 	var written []int
 	paidOriginals := map[*purse]bool{}
 	for i, f := range findings {
 		if wishes[i].pay(f, paidOriginals); f.failure == nil {
-			f.variant.PTX = "" // each has a copy of the module
 			written = append(written, i)
 		}
 	}
@@ -150,7 +153,7 @@ func (w wish) write(ctx context.Context) *finding {
 // machines returns what the last of the assemblers makes of each entry, with the most bytes that any has it spill.
 // It fails if any makes code for one of the early entries that does not wait first.
 func (c *Chooser) machines(ctx context.Context, ptxText string, early []string, entries ...string) (map[string]features.Machine, error) {
-	machines := map[string]features.Machine{}
+	machines, ptxText := map[string]features.Machine{}, c.source().Module().Sparing(ptxText, entries)
 	for _, ptxas := range c.frontEnd.Assemblers {
 		image, reports, err := cubin.Assembler(ptxas).Assemble(ctx, ptxText, entries)
 		if err == nil {

@@ -97,7 +97,7 @@ func (r *reading) assemble(ctx context.Context, instead map[*function]*ptx.Funct
 		text, file = fmt.Sprintf("%s\n.file %d %q\n", r.module.Spliced(texts), r.file, lineFile), lineFile
 		ptxas.Flags = append(slices.Clip(ptxas.Flags), "--generate-line-info")
 	}
-	image, _, err := cubin.Assembler(ptxas).Assemble(ctx, text, r.entries)
+	image, _, err := cubin.Assembler(ptxas).Assemble(ctx, r.module.Sparing(text, r.entries), r.entries)
 	if err != nil {
 		return nil, err
 	}

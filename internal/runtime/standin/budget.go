@@ -12,8 +12,8 @@ type budget struct{ left choice.Effort }
 
 // newBudget is for a file of some size. nvcc itself takes about 7,000 for any file, and once or twice its size.
 func newBudget(size choice.Effort, times int) *budget {
-	const ofAnyFile = 20_000
-	return &budget{choice.Effort(max(times, 1)) * (ofAnyFile + size/2)}
+	const ofAnyFile, mostForSize = 20_000, 50_000
+	return &budget{choice.Effort(max(times, 1)) * (ofAnyFile + min(size/2, mostForSize))}
 }
 
 // probes are the numbers of a kernel's launches that may be ranked to see what it promises. A crowded file takes fewer.
