@@ -24,9 +24,7 @@ func (p *Plan) sites() (sites []*nest.Site) {
 func (p *Plan) launchRefusals() []Refusal {
 	var refusals analysis.Refusals
 	root := nest.Of(p.kernel())[0]
-	if refusals.Add(root.NoRewrite); root.HasTailLaunch() {
-		refusals.Add(nest.ChainOf(p.kernel()).Refusal)
-	}
+	refusals.Add(root.NoRewrite)
 	for _, s := range p.sites() {
 		if !p.loops(s) {
 			refusals.Add(s.NoMerge)
@@ -36,6 +34,9 @@ func (p *Plan) launchRefusals() []Refusal {
 		if !p.loops(s) {
 			refusals.Add(s.NoInline)
 		}
+	}
+	if root.HasTailLaunch() {
+		refusals.Add(nest.ChainOf(p.kernel()).Refusal)
 	}
 	if len(p.sites()) == 0 && len(refusals) == 0 {
 		return []Refusal{p.refuse("the kernel uses the device runtime, which keeps state for each thread, but launches nothing")}

@@ -173,11 +173,12 @@ func (c *contest) reviseCandidates(d *draft, pick Candidate) {
 			(picked < 0 || before >= r.Forecasts[picked].Worth() && revised.Worth() < d.forecast(picked).Worth()) {
 			d.PassedOver = append(d.PassedOver, PassedOver{config, f.fault(revised)})
 		}
-		if f != nil && errors.Is(f.failure, errTooLarge) {
+		switch {
+		case f != nil && errors.Is(f.failure, errTooLarge):
 			d.short = true
-		} else if f != nil && f.failure != nil {
+		case f != nil && f.failure != nil:
 			d.fail(fmt.Errorf("%s cannot run as %v: %w", d.chooser.kernel.Name(), config, f.failure))
-		} else {
+		default:
 			d.Candidates = append(d.Candidates, r.candidate(i, d.forecast(i)))
 		}
 	}

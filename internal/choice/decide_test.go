@@ -191,10 +191,10 @@ func TestLimitsOfAFrontEnd(t *testing.T) {
 
 func TestAnAllowanceBoundsTheVariants(t *testing.T) {
 	copies := map[Effort]int{}
-	for _, allowance := range []Effort{1, 300, 0} {
+	for _, allowance := range []Effort{1, 220, 0} {
 		ptxas := script(t, "", "")
 		ptxas.OneModule = true
-		q := &Question{Chooser: New(kernel(integers), eager(), ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
+		q := &Question{Chooser: New(kernel(integers), Policy{}, ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
 		d := must(DecideAll(t.Context(), []*Question{q}))[0][0]
 		if copies[allowance] = d.Chosen.Config.Copies(); d.Failure != nil || (d.Verdict == model.TooMuchWork) != (allowance == 1) || (len(ptxas.runs()) == 0) != (allowance == 1) {
 			t.Errorf("with %d: %v, as %s, after %d runs of ptxas; %v", allowance, d.Chosen, d.Reason, len(ptxas.runs()), d.Failure)
@@ -203,7 +203,7 @@ func TestAnAllowanceBoundsTheVariants(t *testing.T) {
 			t.Errorf("%v takes more than %d", d.Chosen, allowance)
 		}
 	}
-	if copies[300] >= copies[0] {
+	if copies[220] >= copies[0] {
 		t.Errorf("the copies by allowance are %v", copies)
 	}
 }

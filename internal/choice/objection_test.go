@@ -35,8 +35,9 @@ func TestTheModelSeesTheKernelAsWritten(t *testing.T) {
 	testenv.Ptxas(t)
 	k := kernel(loose)
 	pinned, blind := decide(t, k, Policy{}, For(k, 90), request(large)), decide(t, k, Policy{Inexact: true}, FrontEnd{}, request(large))
-	if pinned.Chosen.Config == transform.Original || pinned.Chosen.Config != blind.Chosen.Config || pinned.Variant.PTX == blind.Variant.PTX {
-		t.Errorf("chose %v with pinning and %v without", pinned.Chosen, blind.Chosen)
+	unpinned := must(New(k, Policy{Inexact: true}, FrontEnd{}).Apply(t.Context(), request(large).Launch, pinned.Chosen.Config))
+	if pinned.Chosen.Config == transform.Original || pinned.Variant.PTX == unpinned.Variant.PTX {
+		t.Errorf("chose %v, which pinning does not change", pinned.Chosen)
 	}
 	// Only the best are assembled, and revised.
 	if half := len(blind.Candidates) / 2; !slices.Equal(pinned.Candidates[half:], blind.Candidates[half:]) {

@@ -27,7 +27,8 @@ type freedom struct {
 }
 
 func freedomOf(k *ptx.Kernel) freedom {
-	free := freedom{functions: newSurvey(k.Module()).reach(k.Entry())}
+	var free freedom
+	free.functions, _ = newSurvey(k.Module()).reach(k.Entry())
 	for _, f := range free.functions {
 		free.fusing = free.fusing || len(f.open) > 0
 		for in := range f.Instructions() {

@@ -37,7 +37,7 @@ func Pin(ctx context.Context, assemblers []toolchain.Assembler, kernels ...*ptx.
 	s := newSurvey(kernels[0].Module())
 	reached := make([][]*function, len(kernels))
 	for i, k := range kernels {
-		reached[i] = s.reach(k.Entry())
+		_, reached[i] = s.reach(k.Entry())
 	}
 	if err := s.decide(ctx, assemblers); err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func Pin(ctx context.Context, assemblers []toolchain.Assembler, kernels ...*ptx.
 
 // LeavesChoice reports whether Pin must run an assembler for a kernel.
 func LeavesChoice(k *ptx.Kernel) bool {
-	return slices.ContainsFunc(newSurvey(k.Module()).reach(k.Entry()), func(f *function) bool { return len(f.open) > 0 })
+	return freedomOf(k).fusing
 }
 
 func pinned(k *ptx.Kernel, reached []*function) Pinned {

@@ -97,9 +97,8 @@ func newSurvey(module *ptx.Module) *survey {
 	return &survey{module: module, known: map[*ptx.Function]*function{}}
 }
 
-// reach adds a kernel, the kernels that it launches and the functions that they call, and returns those to pin.
-func (s *survey) reach(entry *ptx.Function) []*function {
-	var reached []*function
+// reach adds a kernel, the kernels that it launches and the functions that they call, and returns them, and apart those to pin.
+func (s *survey) reach(entry *ptx.Function) (reached, toPin []*function) {
 	for entries, i := []*ptx.Function{entry}, 0; i < len(entries); i++ {
 		own, launched := s.callees(entries[i])
 		for _, child := range launched {
@@ -107,9 +106,12 @@ func (s *survey) reach(entry *ptx.Function) []*function {
 				entries = append(entries, child)
 			}
 		}
-		reached = append(reached, s.add(own)...)
+		added, exposed := s.add(own)
+		if reached = append(reached, added...); exposed {
+			toPin = append(toPin, added...)
+		}
 	}
-	return reached
+	return reached, toPin
 }
 
 // callees returns an entry with every device function that it may come to name, and apart the entries that those name.
@@ -140,12 +142,12 @@ func (s *survey) callees(entry *ptx.Function) (own, launched []*ptx.Function) {
 	return own, launched
 }
 
-// add surveys an entry and its callees, and returns them if they have anything to pin.
-func (s *survey) add(own []*ptx.Function) (added []*function) {
+// add surveys an entry and its callees, and reports whether they have anything to pin.
+func (s *survey) add(own []*ptx.Function) (added []*function, exposed bool) {
 	has := func(matches func(*ptx.Instruction) bool) bool {
 		return slices.ContainsFunc(own, func(f *ptx.Function) bool { return slices.ContainsFunc(slices.Collect(f.Instructions()), matches) })
 	}
-	exposed := has(isProduct) && (has(isSum) || has(isScaling))
+	exposed = has(isProduct) && (has(isSum) || has(isScaling))
 	for _, original := range own {
 		f := s.known[original]
 		if f == nil {
@@ -158,9 +160,7 @@ func (s *survey) add(own []*ptx.Function) (added []*function) {
 		if exposed && !slices.Contains(f.entries, own[0].Name) {
 			f.entries = append(f.entries, own[0].Name)
 		}
-		if exposed {
-			added = append(added, f)
-		}
+		added = append(added, f)
 	}
-	return added
+	return added, exposed
 }

@@ -212,7 +212,7 @@ func armFrame(site uint64, index int, config transform.Config, v *variant) []byt
 	}
 	body := encode(struct {
 		Site     uint64
-		Index    uint32
+		Index, _ uint32
 		Geometry geometry
 	}{Site: site, Index: uint32(index), Geometry: v.Geometry}, config.ID(), v.Entry, variables.String(), v.Uncheckable)
 	body = append(body, make([]byte, -len(body)&(codeAlignment-1))...)

@@ -152,7 +152,7 @@ func (s scope) declared(name string) (kernels.Dim3, bool) {
 			continue
 		}
 		lead, rest := strings.TrimRight(s.before[:at], " \t\r\n"), strings.TrimSpace(window(s.before, at+len(name)))
-		initialised := rest != "" && strings.Contains("=({", rest[:1]) && !strings.HasPrefix(rest, "==")
+		initialised := rest != "" && strings.ContainsAny(rest[:1], "=({") && !strings.HasPrefix(rest, "==")
 		earlier, assigned := scope{s.before[:at], s.depth - 1, s.ofBlock}, assignment.FindStringSubmatch(rest)
 		switch word := lastWord(lead); {
 		case strings.HasSuffix(lead, ".") || strings.HasSuffix(lead, "->"):
@@ -161,7 +161,7 @@ func (s scope) declared(name string) (kernels.Dim3, bool) {
 				return with(kernels.Dim3{1, 1, 1}, word == "dim3" && later != kernels.Dim3{})
 			}
 			return with(earlier.initial(rest))
-		case assigned != nil && lead != "" && strings.Contains(";{}", lead[len(lead)-1:]) && staysOpen(s.before[at:]):
+		case assigned != nil && lead != "" && strings.ContainsAny(lead[len(lead)-1:], ";{}") && staysOpen(s.before[at:]):
 			v, known := earlier.initial(rest[len(assigned[1]):])
 			if assigned[1] == "" || !known {
 				return with(v, known)

@@ -274,10 +274,14 @@ void report_passed(struct passed *passed, const char *kernel)
         tell(PASSED, (struct iovec[]){PART(launches), TEXT_PART(kernel), TEXT_PART(reason)}, 3);
 }
 
+// The helper writes no padding, so a message may have none.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wpadded"
+
 // An arm's message is followed by its four texts, and then by its code.
 struct arm_message {
     uint64_t site;
-    uint32_t index;
+    uint32_t index, unused;
     struct geometry geometry;
 };
 
@@ -287,6 +291,7 @@ struct order_message {
     uint32_t serial, rest, step_count, span;
     uint8_t steps[MAX_STEPS];
 };
+#pragma GCC diagnostic pop
 
 static const char *after(const char *text) { return text + strlen(text) + 1; }
 
