@@ -190,20 +190,24 @@ func TestLimitsOfAFrontEnd(t *testing.T) {
 }
 
 func TestAnAllowanceBoundsTheVariants(t *testing.T) {
-	copies := map[Effort]int{}
-	for _, allowance := range []Effort{1, 220, 0} {
+	k := kernel(strings.Repeat(strings.ReplaceAll(integers, "; ", ";\n")+"\n", 8))
+	var copies []int
+	for _, allowance := range []Effort{1, 600, 700, 800, 900, 1000, 0} {
 		ptxas := script(t, "", "")
 		ptxas.OneModule = true
-		q := &Question{Chooser: New(kernel(integers), Policy{}, ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
+		q := &Question{Chooser: New(k, Policy{}, ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
 		d := must(DecideAll(t.Context(), []*Question{q}))[0][0]
-		if copies[allowance] = d.Chosen.Config.Copies(); d.Failure != nil || (d.Verdict == model.TooMuchWork) != (allowance == 1) || (len(ptxas.runs()) == 0) != (allowance == 1) {
+		kept := d.Chosen.Config == transform.Original
+		if d.Failure != nil || (d.Verdict == model.TooMuchWork) != kept || allowance == 1 && len(ptxas.runs()) > 0 {
 			t.Errorf("with %d: %v, as %s, after %d runs of ptxas; %v", allowance, d.Chosen, d.Reason, len(ptxas.runs()), d.Failure)
 		}
-		if allowance > 1 && assembleEffort(effortOf(d.Variant.Definition())) > allowance {
+		if allowance > 0 && !kept && assembleEffort(effortOf(d.Variant.Definition())) > allowance {
 			t.Errorf("%v takes more than %d", d.Chosen, allowance)
 		}
+		copies = append(copies, d.Chosen.Config.Copies())
 	}
-	if copies[220] >= copies[0] {
-		t.Errorf("the copies by allowance are %v", copies)
+	// Between nothing and the favourite come variants of fewer copies.
+	if !slices.IsSorted(copies) || copies[0] != 1 || len(slices.Compact(slices.Clone(copies))) < 3 {
+		t.Errorf("the copies, as the allowance grows, are %v", copies)
 	}
 }
