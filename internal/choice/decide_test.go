@@ -197,7 +197,7 @@ func TestAnAllowanceBoundsTheVariants(t *testing.T) {
 		ptxas.OneModule = true
 		q := &Question{Chooser: New(k, Policy{}, ptxas.FrontEnd), Requests: []Request{request(large)}, Allowance: allowance}
 		d := must(DecideAll(t.Context(), []*Question{q}))[0][0]
-		kept := d.Chosen.Config == transform.Original
+		kept := d.Chosen == original
 		if d.Failure != nil || (d.Verdict == model.TooMuchWork) != kept || allowance == 1 && len(ptxas.runs()) > 0 {
 			t.Errorf("with %d: %v, as %s, after %d runs of ptxas; %v", allowance, d.Chosen, d.Reason, len(ptxas.runs()), d.Failure)
 		}
