@@ -28,10 +28,25 @@ func TestAChainBecomesALoop(t *testing.T) {
 	}
 }
 
+func TestThreadsOfATripMayEndApart(t *testing.T) {
+	t.Parallel()
+	testenv.NVRTC(t)
+	for _, name := range []string{"chain_apart", "chain_found"} {
+		sizes, err := kernels.LoadWorkloads("testdata/launches/" + name + ".yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := subjectAt(t, sizes, "tiny")
+		if got := s.launchesOf(t, s.reference(t), config(t, "loop")); got != 0 {
+			t.Errorf("%s makes %d launches as a loop", name, got)
+		}
+	}
+}
+
 func TestWhatKeepsAChainFromLooping(t *testing.T) {
 	t.Parallel()
 	testenv.NVRTC(t)
-	const next, once = "k<<<1, 64, 0, cudaStreamTailLaunch>>>(p, n - 1, t);", "if (threadIdx.x == 0 && n) "
+	const next, once = "k<<<1, 64, 0, cudaStreamTailLaunch>>>(p, n - 1, t, s);", "if (threadIdx.x == 0 && n) "
 	for body, want := range map[string]string{
 		once + next: "",
 		"if (blockIdx.x * blockDim.x + threadIdx.x == 0 && n)" + next:                  "",
@@ -40,16 +55,21 @@ func TestWhatKeepsAChainFromLooping(t *testing.T) {
 		once + "{" + next + next + "}":                                                 "several tail launches",
 		once + "for (int i = 0; i < p[0]; i++)" + next:                                 "several tail launches",
 		once + "{ other<<<1, 1, 0, cudaStreamFireAndForget>>>(p);" + next + "}":        "not a tail launch",
-		once + "k<<<1, 64>>>(p, n - 1, t);":                                            "not a tail launch",
-		once + "k<<<2, 64, 0, cudaStreamTailLaunch>>>(p, n - 1, t);":                   "own shape",
-		once + "k<<<1, 32, 0, cudaStreamTailLaunch>>>(p, n - 1, t);":                   "own shape",
+		once + "k<<<1, 64>>>(p, n - 1, t, s);":                                         "not a tail launch",
+		once + "k<<<2, 64, 0, cudaStreamTailLaunch>>>(p, n - 1, t, s);":                "own shape",
+		once + "k<<<1, 32, 0, cudaStreamTailLaunch>>>(p, n - 1, t, s);":                "own shape",
 		"p[threadIdx.x] = tex1Dfetch<int>(t, 0);" + once + next:                        "only a new grid refreshes",
-		"if (threadIdx.x > n) return; p[0]++; __syncthreads(); p[1]++;" + once + next:  "some threads may end",
+		"if (threadIdx.x > n) return; p[0]++; __syncthreads(); p[1]++;" + once + next:  "",
+		"if (p[9]) return; p[0] = __syncthreads_count(p[threadIdx.x]);" + once + next:  "come to this reduction",
+		"if (n > 9) return; p[0] = __syncthreads_count(p[threadIdx.x]);" + once + next: "",
+		`asm volatile("cp.async.wait_all;");` + once + next:                            "might land in the next trip",
+		"far(&s);" + once + next:                                                       "the address of an argument",
 		"if (threadIdx.x > 5) return; p[0] = __shfl_sync(~0u, p[1], 3);" + once + next: "some threads may end",
 		"cudaGetDevice(p);" + once + next:                                              "state in the device runtime",
-		"__shared__ int s[12280]; s[p[0]] = 1; p[1] = s[p[2]];" + once + next:          "bytes of shared memory",
+		"__shared__ int a[12280]; a[p[0]] = 1; p[1] = a[p[2]];" + once + next:          "bytes of shared memory",
 	} {
-		text := "__global__ void other(int *p) { p[0]++; }\n__global__ void k(int *p, int n, cudaTextureObject_t t) {" + body + "}"
+		text := "__global__ void other(int *p) { p[0]++; }\n__device__ __noinline__ void far(const int *s) { if (*s) __trap(); }\n" +
+			"__global__ void k(int *p, int n, cudaTextureObject_t t, const __grid_constant__ int s) {" + body + "}"
 		k, err := kernels.Compile(t.Context(), "k.cu", text, "k", kernels.CompileOptions{Compiler: kernels.NVRTC})
 		if err != nil {
 			t.Fatal(err)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -47,14 +46,14 @@ func (s *buildSettings) read(cmd *cobra.Command) (standin.Options, error) {
 	}
 	policy, err := s.policy()
 	return standin.Options{
-		GPU: s.gpu.value, Policy: policy, Profiled: tuned.HasProfile(s.tuned.text), Effort: s.effort.value,
+		GPU: s.gpu.value, Policy: policy, Profiled: tuned.NamesProfile(s.tuned.text), Effort: s.effort.value,
 		Include: s.include.value, Exclude: s.exclude.value, EmbedPTX: s.embedPTX.value, Log: s.log.value,
 		IndependentLaunches: s.independent.value, Inputs: s.inputs(cmd),
 	}, err
 }
 
 func (s *buildSettings) inputs(cmd *cobra.Command) standin.Inputs {
-	in := standin.Inputs{Files: append(filepath.SplitList(s.tuned.text), s.launches.text, settings.File), ModelName: s.model}
+	in := standin.Inputs{Files: append(tuned.Files(s.tuned.text), s.launches.text, settings.File), ModelName: s.model}
 	in.ModelFile, _ = splitModel(s.model)
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { in.Settings = append(in.Settings, f.Name+"="+f.Value.String()) })
 	return in

@@ -73,9 +73,15 @@ func Load(list string) (Results, error) {
 	return results, nil
 }
 
-// HasProfile reports whether a list for Load names a profile, with winners or without.
-func HasProfile(list string) bool {
-	return slices.ContainsFunc(filepath.SplitList(list), func(name string) bool { return slices.ContainsFunc(filesOf(name), profile.Is) })
+// NamesProfile reports whether a list for Load names a profile, with winners or without. One that only lies in a folder does not count.
+func NamesProfile(list string) bool { return slices.ContainsFunc(filepath.SplitList(list), profile.Is) }
+
+// Files returns what Load reads of a list.
+func Files(list string) (paths []string) {
+	for _, name := range filepath.SplitList(list) {
+		paths = append(paths, filesOf(name)...)
+	}
+	return paths
 }
 
 // filesOf returns a folder's tuning results and profiles, or else the name.

@@ -5,7 +5,9 @@ import (
 
 	"github.com/coarsen/coarsen/internal/compiler/analysis"
 	"github.com/coarsen/coarsen/internal/compiler/facts"
+	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
+	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
 )
 
 // Chain is a kernel and the stages that it leads to by tail launches. Where one block launches one block of its own
@@ -115,14 +117,67 @@ func (m *Member) needsToEnd() *analysis.Refusal {
 	if !m.HasPlainArguments() {
 		return &analysis.Refusal{Reason: "no loop: the arguments are too large, or aligned too far", Line: m.Source().Entry().Line}
 	}
+	if in := m.Calls().Find(func(in *ptx.Instruction) bool { return in.Op == ptx.Cvta && in.Has(mod.Param) }); in != nil {
+		return m.Refuse(in, "no loop: this takes the address of an argument, which a trip has in shared memory")
+	}
+	if in := m.Calls().Find(func(in *ptx.Instruction) bool { return in.Class() == ptx.AsyncCopy }); in != nil {
+		return m.Refuse(in, "no loop: this copy might land in the next trip")
+	}
 	// Hardware excuses a thread that has exited, and not one that waits for the next trip.
 	spreads := g.Spreads(m.Shape().Block)
 	for _, br := range g.Branches {
-		if br != nil && (br.Syncs().Any(ptx.SyncsBlock) && g.Condition(br).On(facts.WithinBlock) || br.Syncs().Any(ptx.SyncsWarp) && spreads.Splits(br)) {
-			return &analysis.Refusal{Reason: "no loop: after this branch some threads may end while others synchronise", Line: br.Block.Line}
+		if br != nil && br.Syncs().Any(ptx.SyncsWarp) && spreads.Splits(br) {
+			return &analysis.Refusal{Reason: "no loop: after this branch some threads may end while others of their warp synchronise", Line: br.Block.Line}
 		}
 	}
+	if in := m.Calls().Find(func(in *ptx.Instruction) bool { return in.Class() == ptx.BlockBarrier && in.HasResult() }); in != nil && m.MayEndApart() {
+		return m.Refuse(in, "no loop: some threads may end while others come to this reduction")
+	}
 	return nil
+}
+
+// MayEndApart reports whether some threads of a block may end while others have a barrier ahead of them.
+func (m *Member) MayEndApart() bool {
+	g, syncs := m.Graph(), false
+	for _, br := range g.Branches {
+		if br != nil && br.Syncs().Any(ptx.SyncsBlock) {
+			if syncs = true; g.Condition(br).On(facts.WithinBlock) {
+				return true
+			}
+		}
+	}
+	if !syncs {
+		return false
+	}
+	// Threads that read one flag see two values if it is set meanwhile, as in "if (*found) return".
+	loaded := fromMemory(g)
+	return slices.ContainsFunc(g.Branches, func(br *facts.Branch) bool {
+		return br != nil && loaded[br.Block.Cond] && !g.Condition(br).On(facts.WithinBlock)
+	})
+}
+
+// fromMemory marks the registers that are computed from memory that may change.
+func fromMemory(g *facts.Graph) []bool {
+	loaded := make([]bool, len(g.Widths))
+	for changed := true; changed; {
+		changed = false
+		mark := func(r ptx.Reg, is bool) {
+			if is && !loaded[r] {
+				loaded[r], changed = true, true
+			}
+		}
+		for _, b := range g.Blocks {
+			for _, phi := range b.Phis {
+				mark(phi.Dst, slices.ContainsFunc(phi.Args, func(a ir.Incoming) bool { return loaded[a.Reg] }))
+			}
+			for _, in := range b.Instrs {
+				is := in.Effects().Any(ptx.ReadsMemory) && in.Space() != ptx.Const && (in.Space() != ptx.Param || g.PassesCallParam(in))
+				in.Inputs(func(o *ptx.Operand) { is = is || o.IsReg() && loaded[o.Reg] })
+				in.Defs(func(o *ptx.Operand) { mark(o.Reg, is) })
+			}
+		}
+	}
+	return loaded
 }
 
 // HasTailLaunch reports whether the member makes one.

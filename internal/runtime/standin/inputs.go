@@ -13,22 +13,17 @@ import (
 type Inputs struct {
 	// Settings has their values as text.
 	Settings []string
-	// Files are the others that they name, or came from. A folder stands for the files in it.
+	// Files are the others that they name, or came from.
 	Files []string
 	// ModelName is that setting, and ModelFile its file, if it has one.
 	ModelName, ModelFile string
 }
 
-// files lists those that exist, and the contents of folders.
+// files lists those that exist.
 func (in Inputs) files() (all []string) {
 	for _, path := range append(slices.Clip(in.Files), in.ModelFile) {
-		if _, err := os.Stat(path); err != nil {
-			continue
-		}
-		all = append(all, path)
-		entries, _ := os.ReadDir(path) // a file has none
-		for _, entry := range entries {
-			all = append(all, filepath.Join(path, entry.Name()))
+		if _, err := os.Stat(path); err == nil {
+			all = append(all, path)
 		}
 	}
 	return all

@@ -194,7 +194,8 @@ func runCommand(ctx context.Context, words, env []string, stdout, stderr io.Writ
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Env = append(os.Environ(), env...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
-	command.Cancel = func() error { stopDescendants(); return nil }
+	others := descendants(nil)
+	command.Cancel = func() error { stopDescendants(others); return nil }
 	err := command.Run()
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	if !ok || ctx.Err() != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -22,18 +23,20 @@ func (n *Nvcc) inScratch(ctx context.Context, build func(context.Context) (int, 
 		defer os.RemoveAll(folder) //nolint:errcheck // a leftover does not fail a build
 		n.scratch, _ = filepath.Abs(folder)
 	}
+	// A shell that became this process may have left it children.
+	inherited := descendants(nil)
 	status, err := build(ctx)
 	if ctx.Err() != nil {
-		stopDescendants()
+		stopDescendants(inherited)
 	}
 	return status, err
 }
 
 // stopDescendants gives each a moment to remove its half-written output.
-func stopDescendants() {
+func stopDescendants(spared []int) {
 	const pause, patience, most = 10 * time.Millisecond, 30, 100
 	asked := map[int]bool{}
-	for turn, left := 0, descendants(); turn < most && len(left) > 0; turn, left = turn+1, descendants() {
+	for turn, left := 0, descendants(spared); turn < most && len(left) > 0; turn, left = turn+1, descendants(spared) {
 		for _, pid := range left {
 			if turn >= patience {
 				_ = unix.Kill(pid, unix.SIGKILL) // it may have ended
@@ -45,13 +48,14 @@ func stopDescendants() {
 	}
 }
 
-// descendants lists those of this process that still run, but not a server that a compiler cache has started for others too.
-func descendants() []int {
+// descendants lists those of this process that still run. It leaves out the spared ones with their own, and a server that
+// a compiler cache has started for others too.
+func descendants(spared []int) []int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc") // without it, none is known
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
+		if err != nil || slices.Contains(spared, pid) {
 			continue
 		}
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // it may have ended

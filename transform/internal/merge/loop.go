@@ -10,6 +10,7 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/nest"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
+	"github.com/coarsen/coarsen/internal/gpu"
 	"github.com/coarsen/coarsen/transform/internal/batching"
 )
 
@@ -117,7 +118,31 @@ func asTrip(c nest.Chain, m *nest.Member) trip {
 	for _, exit := range exits {
 		exit.Jump(t.last)
 	}
+	if m.MayEndApart() {
+		t.standBy()
+	}
 	return t
+}
+
+// standBy makes the threads that have ended take part in the barriers of the others, until none is at work.
+func (t *trip) standBy() {
+	anyAtWork := func(at ir.Builder, own int64) ptx.Operand {
+		return at.Value(1, ptx.Barrier, ir.Mods{mod.Red, mod.Or, mod.Pred}, ptx.Int(0), at.Constant(1, own))
+	}
+	for _, b := range t.f.Blocks {
+		old, at := b.Instrs, t.f.At(b)
+		b.Instrs = nil
+		for _, in := range old {
+			if in.Class() == ptx.BlockBarrier {
+				anyAtWork(at, 1)
+			} else {
+				at.Append(in)
+			}
+		}
+	}
+	waiting := t.last
+	t.last = t.f.NewBlock()
+	waiting.Branch(anyAtWork(t.f.At(waiting), 0), waiting, t.last)
 }
 
 func widened(at ir.Builder, x ptx.Operand) ptx.Operand {
@@ -165,6 +190,10 @@ func launchesItself(at ir.Builder, m *nest.Member, s *nest.Site) (holds ptx.Oper
 	}
 	if !s.Shared.IsInt(0) || s.Child.Needs().DynamicAlign > 0 || s.Child.Calls().Find(readsSharedSize) != nil {
 		equal(s.Shared, at.Copy(32, ptx.DynamicSharedSize.Operand()))
+	}
+	if !s.Shared.IsInt(0) {
+		// CUDA refuses a launch with more.
+		holds = at.And(holds, at.Compare(mod.Ls, at.Copy(32, s.Shared), ptx.Int(int64(gpu.DefaultSharedBytes-s.Child.Needs().StaticShared))))
 	}
 	return holds
 }
@@ -236,11 +265,19 @@ func copyParameters(at ir.Builder, params []*ptx.Variable, slot ptx.Operand) {
 // fence orders a trip's accesses against those of other grids, as the end of its grid would. That matters at once only
 // if it may be talking to any.
 func fence(at *ir.Builder, c nest.Chain, trips ptx.Operand) {
-	membar := func(at ir.Builder) { at.Do(ptx.Membar, ir.Mods{mod.GL}) }
+	scope := mod.GL
+	if slices.ContainsFunc(c.Stages, mayTellTheHost) {
+		scope = mod.Sys
+	}
+	membar := func(at ir.Builder) { at.Do(ptx.Membar, ir.Mods{scope}) }
 	if slices.ContainsFunc(c.Stages, (*nest.Member).Signals) {
 		membar(*at)
 		return
 	}
 	at.Do(ptx.Add, ir.Mods{mod.U32}, trips, trips, ptx.Int(1))
 	only(at, at.Compare(mod.Eq, at.Value(32, ptx.And, ir.Mods{mod.B32}, trips, ptx.Int(tripsPerFence-1)), ptx.Int(0)), membar)
+}
+
+func mayTellTheHost(m *nest.Member) bool {
+	return m.Calls().Find(func(in *ptx.Instruction) bool { return in.HasAny(mod.Volatile, mod.Sys) && in.Space() != ptx.Shared }) != nil
 }

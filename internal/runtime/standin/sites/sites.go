@@ -28,8 +28,8 @@ const (
 func Find(source string) map[string][]Site {
 	found, count := map[string][]Site{}, 0
 	add := func(callee string, at int, grid, block, shared string, cooperative bool) {
-		s, values := Site{Launch: kernels.Launch{Cooperative: cooperative}}, scope{before: source[:at], depth: maxDepth}
-		s.Grid, s.Block = values.sides(grid), scope{source[:at], maxDepth, true}.sides(block)
+		s, values := Site{Launch: kernels.Launch{Cooperative: cooperative}}, scope{before: source[:at], depth: maxDepth, lookups: new(maxLookups)}
+		s.Grid, s.Block = values.sides(grid), scope{source[:at], maxDepth, true, new(maxLookups)}.sides(block)
 		bytes, known := values.number(shared)
 		s.SharedBytes, s.SharedVaries = bytes, !known
 		found[nameAtEnd(callee)], count = append(found[nameAtEnd(callee)], s), count+1

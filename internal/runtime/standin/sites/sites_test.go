@@ -39,6 +39,16 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestTheWorkOnASiteIsBounded(t *testing.T) {
+	source := "\nconst int a0 = 1;"
+	for level := 1; level < maxDepth; level++ {
+		source += fmt.Sprintf("const int a%d = 0%s;", level, strings.Repeat(fmt.Sprintf(" + a%d", level-1), 40))
+	}
+	if got := Find(source + "k<<<a5, a1>>>();")["k"]; len(got) != 1 || got[0].Grid[0] != 0 || got[0].Block[0] != 40 {
+		t.Errorf("got %v, want an unknown grid and a block of 40", got)
+	}
+}
+
 func FuzzFindTakesAnyText(f *testing.F) {
 	for _, seed := range []string{" int b = ; k<<<b, b>>>", " int b =k<<<b,b>>>", "><<<,>>>", " dim3 b( k<<<b,b.x>>>", "cudaLaunchKernel(,,,,)"} {
 		f.Add(seed)

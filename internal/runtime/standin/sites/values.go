@@ -20,10 +20,12 @@ type scope struct {
 	// depth is how many more names may lead to one another.
 	depth   int
 	ofBlock bool
+	// lookups is how many more names may be looked up for the site.
+	lookups *int
 }
 
 const (
-	maxDepth = 6
+	maxDepth, maxLookups = 6, 64
 	// maxUses is how many uses of a name are passed on the way back to its declaration, and maxReach how many bytes.
 	maxUses, maxReach = 200, 1 << 20
 )
@@ -137,6 +139,9 @@ var changes = regexp.MustCompile(`^(\.[xyz]\s*)?(\+\+|--|([-+*/|&]|<<|>>)?=[^=])
 
 // declared returns the value that the nearest declaration, and the assignments that are sure to follow it, give a name.
 func (s scope) declared(name string) (kernels.Dim3, bool) {
+	if *s.lookups--; *s.lookups < 0 {
+		return kernels.Dim3{}, false
+	}
 	start, end := max(0, len(s.before)-maxReach), len(s.before)
 	// later has the sides that are assigned after the declaration.
 	var later kernels.Dim3
@@ -153,7 +158,7 @@ func (s scope) declared(name string) (kernels.Dim3, bool) {
 		}
 		lead, rest := strings.TrimRight(s.before[:at], " \t\r\n"), strings.TrimSpace(window(s.before, at+len(name)))
 		initialised := rest != "" && strings.ContainsAny(rest[:1], "=({") && !strings.HasPrefix(rest, "==")
-		earlier, assigned := scope{s.before[:at], s.depth - 1, s.ofBlock}, assignment.FindStringSubmatch(rest)
+		earlier, assigned := scope{s.before[:at], s.depth - 1, s.ofBlock, s.lookups}, assignment.FindStringSubmatch(rest)
 		switch word := lastWord(lead); {
 		case strings.HasSuffix(lead, ".") || strings.HasSuffix(lead, "->"):
 		case word != "" && word != "return" && word != "else" || initialised && (strings.HasSuffix(lead, ",") || inEnum.MatchString(lead[max(0, len(lead)-64):])):

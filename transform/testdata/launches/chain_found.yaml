@@ -1,0 +1,13 @@
+version: 1
+name: chain_found
+source: chain_apart.cu
+kernel: found
+sizes:
+  large: {trips: 500}
+tiny_sizes:
+  tiny: {trips: 9}
+grid: 1
+block: 128
+arguments:
+  - {name: data, type: unsigned, count: 128, pattern: i * i, output: true}
+  - {name: left, type: int, value: trips}
