@@ -55,7 +55,8 @@ func TestRunServesPythonOnGPU(t *testing.T) {
 }
 
 // sameUnderRun runs a program that prints digests: alone, with --check, and then with what that has left in the cache.
-// With --check, variants are there from the first launch, so each changed kernel must have run one.
+// With --check, variants are there from the first launch, so each changed kernel must have run one. Without it they are
+// loaded only while the GPU is idle, which a kernel that several threads launch may never see.
 func sameUnderRun(t *testing.T, program []string, changed ...string) {
 	t.Helper()
 	folder := t.TempDir()
@@ -79,7 +80,7 @@ func sameUnderRun(t *testing.T, program []string, changed ...string) {
 		var summary interpose.Summary
 		must(0, json.Unmarshal(must(os.ReadFile(summaryFile)), &summary))
 		for _, name := range changed {
-			if !slices.ContainsFunc(summary.Kernels, func(k interpose.Kernel) bool { return strings.Contains(k.Name, name) && k.VariantLaunches > 0 }) {
+			if (flag == "--check=true" || name != "threaded") && !slices.ContainsFunc(summary.Kernels, func(k interpose.Kernel) bool { return strings.Contains(k.Name, name) && k.VariantLaunches > 0 }) {
 				t.Errorf("with %s, %s ran no variant: %+v", flag, name, summary)
 			}
 		}
