@@ -3,9 +3,7 @@
 package cubin
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 
 	"github.com/coarsen/coarsen/internal/cache"
@@ -66,14 +64,12 @@ func cached[T any](ctx context.Context, kind string, a toolchain.Assembler, inpu
 		return run()
 	}
 	key := cache.NewKey(kind, version, append(inputs, identity)...)
-	var kept T
-	if entry, found := cache.Get(key); found && gob.NewDecoder(bytes.NewReader(entry)).Decode(&kept) == nil {
+	if kept, found := cache.GetValue[T](key); found {
 		return kept, nil
 	}
 	made, err := run()
-	var entry bytes.Buffer
-	if err == nil && gob.NewEncoder(&entry).Encode(made) == nil {
-		_ = cache.Put(key, entry.Bytes()) // to go without only costs time
+	if err == nil {
+		_ = cache.PutValue(key, made) // to go without only costs time
 	}
 	return made, err
 }

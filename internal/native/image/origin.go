@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
-	"encoding/gob"
 	"slices"
 	"strings"
 
@@ -73,22 +72,14 @@ func Remember(payload []byte) error {
 	if len(cubin) == 0 {
 		return damaged("a compiler's message has no cubin")
 	}
-	return o.store(originKey(cubin))
-}
-
-func (o origin) store(key cache.Key) error {
-	var entry bytes.Buffer
-	if err := gob.NewEncoder(&entry).Encode(o); err != nil {
-		return err
-	}
-	return cache.Put(key, entry.Bytes())
+	return cache.PutValue(originKey(cubin), o)
 }
 
 // openOrigin finds the PTX of a cubin that a compiler was seen to make, in this run or an earlier one.
 func (c cubin) openOrigin(ctx context.Context) (Code, error) {
 	key := originKey(c.bytes)
-	var o origin
-	if entry, found := cache.Get(key); !found || gob.NewDecoder(bytes.NewReader(entry)).Decode(&o) != nil {
+	o, found := cache.GetValue[origin](key)
+	if !found {
 		return Code{}, c.withoutOrigin()
 	}
 	if o.Others == 0 && len(o.PTX) == 0 && len(o.LTO) > 0 {
@@ -97,7 +88,7 @@ func (c cubin) openOrigin(ctx context.Context) (Code, error) {
 			return Code{}, err
 		}
 		o.PTX, o.LTO = [][]byte{text}, nil
-		_ = o.store(key) // to go without only costs time
+		_ = cache.PutValue(key, o) // to go without only costs time
 	}
 	if o.Others > 0 || len(o.LTO) > 0 || len(o.PTX) != 1 {
 		return Code{}, errLinked

@@ -1,8 +1,6 @@
 package interpose
 
 import (
-	"bytes"
-	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -105,18 +103,13 @@ func (s *subject) decisionKey(fingerprint string) cache.Key {
 }
 
 func load[T any](key cache.Key) *T {
-	value := new(T)
-	if entry, found := cache.Get(key); !found || gob.NewDecoder(bytes.NewReader(entry)).Decode(value) != nil {
-		return nil
+	if value, found := cache.GetValue[T](key); found {
+		return &value
 	}
-	return value
+	return nil
 }
 
-func store[T any](s *server, key cache.Key, value *T) {
-	var entry bytes.Buffer
-	err := gob.NewEncoder(&entry).Encode(value)
-	s.put(key, entry.Bytes(), err)
-}
+func store[T any](s *server, key cache.Key, value *T) { s.noteLoss(cache.PutValue(key, value)) }
 
 func (s *subject) loadRace() *race.Race {
 	kept := new(race.Race)
@@ -128,13 +121,14 @@ func (s *subject) loadRace() *race.Race {
 
 func (s *subject) storeRace(r *race.Race) {
 	entry, err := json.Marshal(r)
-	s.server.put(s.raceKey(), entry, err)
+	if err == nil {
+		err = cache.Put(s.raceKey(), entry)
+	}
+	s.server.noteLoss(err)
 }
 
-func (s *server) put(key cache.Key, entry []byte, err error) {
-	if err == nil {
-		err = cache.Put(key, entry)
-	}
+// noteLoss takes the outcome of storing an entry.
+func (s *server) noteLoss(err error) {
 	if err != nil {
 		s.forgetful.Store(true)
 		s.warn("what is learned is not kept for the next run: " + err.Error())

@@ -39,7 +39,7 @@ func (in Inputs) modelDigest() string { return in.ModelName + digestOfFiles([]st
 
 func digestOfFiles(paths []string) (text string) {
 	for _, path := range paths {
-		data, _ := os.ReadFile(path) // a folder has none
+		data, _ := os.ReadFile(path) // one that is not named, or is missing, counts as empty
 		text += longDigest(string(data))
 	}
 	return text

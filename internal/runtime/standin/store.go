@@ -1,9 +1,7 @@
 package standin
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,10 +77,8 @@ func namesLines(v model.Verdict) bool {
 }
 
 func get[T any](s store, key cache.Key) (_ T, found bool) {
-	var e entry[T]
-	data, found := cache.Get(key)
-	found = found && gob.NewDecoder(bytes.NewReader(data)).Decode(&e) == nil && (e.Module == "" || e.Module == s.whole)
-	return e.Value, found
+	e, found := cache.GetValue[entry[T]](key)
+	return e.Value, found && (e.Module == "" || e.Module == s.whole)
 }
 
 func put[T any](s store, key cache.Key, value T, placed bool) {
@@ -90,10 +86,7 @@ func put[T any](s store, key cache.Key, value T, placed bool) {
 	if placed {
 		e.Module = s.whole
 	}
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(e) == nil {
-		_ = cache.Put(key, data.Bytes()) // to go without only costs time
-	}
+	_ = cache.PutValue(key, e) // to go without only costs time
 }
 
 // prospect is the question's, of its first few requests.

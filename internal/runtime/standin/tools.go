@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coarsen/coarsen/internal/cache"
 	"github.com/coarsen/coarsen/internal/native/cubin"
 	"github.com/coarsen/coarsen/internal/native/toolchain"
 )
@@ -85,7 +86,7 @@ func Assemble(ctx context.Context, args []string, stdout, stderr io.Writer) (int
 		return runCommand(ctx, command, nil, stdout, stderr)
 	}
 	key := newKey("build", identity, string(text))
-	made, found := get[assembled](store{}, key)
+	made, found := cache.GetValue[assembled](key)
 	status := 0
 	if found {
 		err = os.WriteFile(output, []byte(made.Cubin), 0o666)
@@ -94,7 +95,7 @@ func Assemble(ctx context.Context, args []string, stdout, stderr io.Writer) (int
 		status, err = runCommand(ctx, command, nil, &printed, &complaints)
 		image, missing := os.ReadFile(output)
 		if made = (assembled{string(image), printed.String(), complaints.String()}); status == 0 && err == nil && missing == nil {
-			put(store{}, key, made, false)
+			_ = cache.PutValue(key, made) // to go without only costs time
 		}
 	}
 	_, _ = io.WriteString(stdout, made.Stdout) // a closed output does not fail a build
