@@ -194,8 +194,8 @@ func runCommand(ctx context.Context, words, env []string, stdout, stderr io.Writ
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Env = append(os.Environ(), env...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, stdout, stderr
-	others := descendants(nil)
-	command.Cancel = func() error { stopDescendants(others); return nil }
+	spared := inherited()
+	command.Cancel = func() error { stopDescendants(spared); return nil }
 	err := command.Run()
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	if !ok || ctx.Err() != nil {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -23,14 +24,16 @@ func (n *Nvcc) inScratch(ctx context.Context, build func(context.Context) (int, 
 		defer os.RemoveAll(folder) //nolint:errcheck // a leftover does not fail a build
 		n.scratch, _ = filepath.Abs(folder)
 	}
-	// A shell that became this process may have left it children.
-	inherited := descendants(nil)
+	spared := inherited()
 	status, err := build(ctx)
 	if ctx.Err() != nil {
-		stopDescendants(inherited)
+		stopDescendants(spared)
 	}
 	return status, err
 }
+
+// inherited lists the children that a shell may have left this process. It must be asked before any is started.
+var inherited = sync.OnceValue(func() []int { return descendants(nil) })
 
 // stopDescendants gives each a moment to remove its half-written output.
 func stopDescendants(spared []int) {
