@@ -55,7 +55,9 @@ func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err err
 		name += "_"
 	}
 	v := &Variant{Config: c, Geometry: geometry, Entry: name}
-	if !c.Nested() || c.Launches.Loop {
+	if c.Nested() && !c.Launches.Loop {
+		v.definition, v.support = p.writeNest(c, geometry, name, after)
+	} else {
 		v.definition = p.unitOf(c, geometry, name, after).variantEntry().String()
 	}
 	if !c.Nested() {
@@ -63,9 +65,6 @@ func (p *Plan) apply(c Config, name string, after observer) (_ *Variant, err err
 		return v, nil
 	}
 	// All of this goes to the end of the module, since a child may name what is declared after its parent.
-	if !c.Launches.Loop {
-		v.definition, v.support = p.writeNest(c, geometry, name, after)
-	}
 	added := strings.Join(append(slices.Clip(v.support), v.definition), "\n\n")
 	v.PTX, v.hash = module.Source()+"\n"+added+"\n", digest(added)
 	return v, nil

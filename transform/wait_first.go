@@ -8,17 +8,13 @@ import (
 	"github.com/coarsen/coarsen/internal/compiler/ptx/mod"
 )
 
-func mayWait(u *unit) bool { return u.config.Early || u.has(isWait) }
+func mayWait(u *unit) bool { return u.config.Early || u.f.Has(isWait) }
 
 func isWait(in *ptx.Instruction) bool { return in.Op == ptx.Griddepcontrol && !in.StartsDependents() }
 
 // readsAsConstant reports whether ptxas may take what in reads, or what it calls does, to be unchanging.
 func readsAsConstant(in *ptx.Instruction) bool {
 	return in.Has(mod.NC) || in.Op == ptx.Ldu || in.Op == ptx.Ld && in.Space() == ptx.Const || in.Class() == ptx.TextureAccess || in.Op == ptx.Call
-}
-
-func (u *unit) has(matches func(*ptx.Instruction) bool) bool {
-	return slices.ContainsFunc(u.f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, matches) })
 }
 
 // waitFirst makes an Early variant wait for the grid before it as its first instruction.
@@ -34,7 +30,7 @@ func waitFirst(u *unit) (changed bool) {
 		f.At(entry).Do(ptx.Griddepcontrol, ir.Mods{mod.Named("wait")})
 		entry.Instrs = append(entry.Instrs, body...)
 	}
-	if !u.has(readsAsConstant) {
+	if !f.Has(readsAsConstant) {
 		return changed
 	}
 	for i := 0; i < len(f.Blocks); i++ {

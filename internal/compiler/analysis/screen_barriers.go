@@ -25,7 +25,7 @@ func letsLanesPart(in *ptx.Instruction) bool {
 
 // barrierReachedApart returns a barrier at which some lanes of a warp may wait while others wait at another, or nil.
 func barrierReachedApart(g *facts.Graph, shape Shape) *ptx.Instruction {
-	if !slices.ContainsFunc(g.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Instrs, letsLanesPart) }) {
+	if !g.Has(letsLanesPart) {
 		return nil
 	}
 	block := shape.Block

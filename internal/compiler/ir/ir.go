@@ -122,6 +122,11 @@ func (f *Func) Instructions() iter.Seq2[Position, *ptx.Instruction] {
 	}
 }
 
+// Has reports whether any instruction matches.
+func (f *Func) Has(matches func(*ptx.Instruction) bool) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *Block) bool { return slices.ContainsFunc(b.Instrs, matches) })
+}
+
 // PassesCallParam reports whether in stores an argument or loads a result of a call.
 func (f *Func) PassesCallParam(in *ptx.Instruction) bool {
 	return len(f.CallParams) > 0 && (in.Op == ptx.Ld || in.Op == ptx.St) && f.CallParams[in.Address().Elems[0].Name]

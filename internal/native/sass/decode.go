@@ -9,6 +9,9 @@ const (
 	OpcodeBits       = 0x1ff
 )
 
+// truePredicate guards an instruction that always runs.
+const truePredicate = 7
+
 type kind uint8
 
 const (
@@ -48,7 +51,7 @@ type instruction struct {
 }
 
 func decode(text []byte, arch int) []instruction {
-	const truePredicate, firstSplitTarget = 7, 90
+	const firstSplitTarget = 90
 	code := make([]instruction, len(text)/InstructionBytes)
 	for i := range code {
 		low, high := binary.LittleEndian.Uint64(text[i*InstructionBytes:]), binary.LittleEndian.Uint64(text[i*InstructionBytes+8:])

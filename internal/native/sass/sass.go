@@ -1,5 +1,5 @@
 // Package sass outlines the machine code that ptxas wrote for a kernel. NVIDIA does not document the encoding, so the
-// outline informs predictions, and nothing that must be right rests on it.
+// outline only informs predictions, and WaitsFirst refuses whatever it does not know.
 package sass
 
 import (

@@ -14,7 +14,6 @@ func WaitsFirst(image []byte, entry string) bool {
 		// An operand of any instruction is in a constant bank if it has one of these forms.
 		constantThird, constantSecond = 3, 5
 		parameters, addresses         = 0, 4
-		truePredicate                 = 7
 	)
 	cubin, err := Open(image)
 	if err != nil || cubin.Section(".text."+entry) == nil {

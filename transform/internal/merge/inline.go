@@ -43,7 +43,7 @@ func (p *parent) inline(s *nest.Site, record string, done *ir.Block) *ir.Block {
 			ids.replaceIn(in)
 			arguments.replaceIn(p.f, in)
 			// The parent may have written what the child takes for constant.
-			in.Mods = slices.DeleteFunc(slices.Clone(in.Mods), func(m mod.Modifier) bool { return m == mod.NC })
+			makeCoherent(in)
 			if loadsArgument {
 				before.Append(in)
 			}
@@ -99,4 +99,9 @@ func (p *parent) adopt(body *ir.Func, prefix string) {
 			}
 		}
 	}
+}
+
+// makeCoherent keeps a load from the read-only cache, which only a new grid refreshes.
+func makeCoherent(in *ptx.Instruction) {
+	in.Mods = slices.DeleteFunc(slices.Clone(in.Mods), func(m mod.Modifier) bool { return m == mod.NC })
 }

@@ -96,11 +96,7 @@ func ask(at ir.Builder, function string, args ...ptx.Operand) ptx.Operand {
 // replaceCall removes a call and the passing of its parameters, and lets with write other code there. with returns what
 // stands for the call's result, and may leave its builder in a new block.
 func (p *parent) replaceCall(in *ptx.Instruction, with func(*ir.Builder) ptx.Operand) {
-	b := p.f.Blocks[slices.IndexFunc(p.f.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, in) })]
-	first, end := facts.CallSpan(p.f, b, slices.Index(b.Instrs, in))
-	span, rest := slices.Clone(b.Instrs[first:end]), p.f.NewBlock()
-	rest.Instrs, rest.Cond, rest.Succs = slices.Clone(b.Instrs[end:]), b.Cond, b.Succs
-	b.Instrs = b.Instrs[:first]
+	b, span, rest := cutOutCall(p.f, in)
 	at := p.f.At(b)
 	var result ptx.Operand
 	for _, old := range span {
@@ -114,6 +110,16 @@ func (p *parent) replaceCall(in *ptx.Instruction, with func(*ir.Builder) ptx.Ope
 		}
 	}
 	at.B.Jump(rest)
+}
+
+// cutOutCall takes a call, with what passes its parameters, out of its block. That ends before it, and rest is a new block with all after it.
+func cutOutCall(f *ir.Func, call *ptx.Instruction) (b *ir.Block, span []*ptx.Instruction, rest *ir.Block) {
+	b = f.Blocks[slices.IndexFunc(f.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, call) })]
+	first, end := facts.CallSpan(f, b, slices.Index(b.Instrs, call))
+	span, rest = slices.Clone(b.Instrs[first:end]), f.NewBlock()
+	rest.Instrs, rest.Cond, rest.Succs = slices.Clone(b.Instrs[end:]), b.Cond, b.Succs
+	b.Instrs = b.Instrs[:first]
+	return b, span, rest
 }
 
 // openRecord writes the shape of a launch, and returns where its arguments go.

@@ -3,7 +3,6 @@ package merge
 import (
 	"slices"
 
-	"github.com/coarsen/coarsen/internal/compiler/facts"
 	"github.com/coarsen/coarsen/internal/compiler/ir"
 	"github.com/coarsen/coarsen/internal/compiler/nest"
 	"github.com/coarsen/coarsen/internal/compiler/ptx"
@@ -101,7 +100,7 @@ func (t trip) readArguments(params []*ptx.Variable) {
 					}
 				}
 			})
-			in.Mods = slices.DeleteFunc(slices.Clone(in.Mods), func(m mod.Modifier) bool { return m == mod.NC })
+			makeCoherent(in)
 			at.Append(in)
 		}
 	}
@@ -136,11 +135,8 @@ func readsSharedSize(in *ptx.Instruction) (reads bool) {
 
 // bypass makes a call only where a condition fails, and never if there is none. Elsewhere, instead gives what stands for the result.
 func bypass(f *ir.Func, call *ptx.Instruction, condition, instead func(ir.Builder) ptx.Operand) {
-	b := f.Blocks[slices.IndexFunc(f.Blocks, func(b *ir.Block) bool { return slices.Contains(b.Instrs, call) })]
-	first, end := facts.CallSpan(f, b, slices.Index(b.Instrs, call))
-	span, made, passed, rest := slices.Clone(b.Instrs[first:end]), f.At(f.NewBlock()), f.At(f.NewBlock()), f.At(f.NewBlock())
-	later := slices.Clone(b.Instrs[end:])
-	rest.B.Cond, rest.B.Succs, b.Instrs = b.Cond, b.Succs, b.Instrs[:first]
+	b, span, after := cutOutCall(f, call)
+	made, passed, rest := f.At(f.NewBlock()), f.At(f.NewBlock()), f.At(f.NewBlock())
 	others, result := f.At(b), instead(passed)
 	for _, in := range span {
 		if in != call && !f.PassesCallParam(in) {
@@ -153,7 +149,7 @@ func bypass(f *ir.Func, call *ptx.Instruction, condition, instead func(ir.Builde
 			passed.Move(in.Args[0].Reg, result)
 		}
 	}
-	rest.B.Instrs = append(rest.B.Instrs, later...)
+	rest.B.Jump(after)
 	if holds := condition(f.At(b)); holds.Kind == ptx.None {
 		b.Jump(passed.B)
 	} else {
